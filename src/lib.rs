@@ -1,0 +1,2 @@
+//! Link-time control.
+#![no_std]
