@@ -17,6 +17,7 @@ pub struct Package {
     linkage_key: Option<String>,
     linkage_features: Vec<String>,
     dependencies: Vec<(String, Package)>,
+    dev_dependencies: Vec<Package>,
     extra_manifest: String,
 }
 
@@ -52,6 +53,7 @@ impl Package {
             linkage_key: Some("linkage-attr".to_owned()),
             linkage_features: Vec::new(),
             dependencies: Vec::new(),
+            dev_dependencies: Vec::new(),
             extra_manifest: String::new(),
         }
     }
@@ -90,6 +92,12 @@ impl Package {
     /// Adds a path dependency under another name.
     pub fn dependency_as(mut self, key: &str, package: &Package) -> Self {
         self.dependencies.push((key.to_owned(), package.clone()));
+        self
+    }
+
+    /// Adds a path dependency for the package's own tests.
+    pub fn dev_dependency(mut self, package: &Package) -> Self {
+        self.dev_dependencies.push(package.clone());
         self
     }
 
@@ -147,6 +155,10 @@ impl Package {
         );
         if let Some(crate_type) = self.crate_type {
             manifest += &format!("[lib]\ncrate-type = ['{crate_type}']\n");
+        }
+        manifest += "[dev-dependencies]\n";
+        for package @ Package { name, .. } in &self.dev_dependencies {
+            manifest += &path_dependency(name, name, &package.write(parent, ""), "");
         }
         manifest += "[dependencies]\n";
         if let Some(key) = &self.linkage_key {
