@@ -16,7 +16,7 @@ use crate::{Artifact, Finished, Linker, Package, Profile, Run, Toolchain, reposi
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Build {
-    package: Package,
+    sources: Sources,
     profile: Profile,
     toolchain: Toolchain,
     target: String,
@@ -25,11 +25,26 @@ pub struct Build {
     env: Vec<(String, OsString)>,
 }
 
+#[derive(Clone, Debug)]
+enum Sources {
+    InMemory(Box<Package>),
+    Folder(PathBuf),
+}
+
 impl Build {
     /// A `dev` build for this machine, with the back end that the tests themselves were built with.
     pub fn new(package: &Package) -> Self {
+        Self::of(Sources::InMemory(Box::new(package.clone())))
+    }
+
+    /// The same for a package in this folder of the repository.
+    pub fn of_folder(folder: &str) -> Self {
+        Self::of(Sources::Folder(repository().join(folder)))
+    }
+
+    fn of(sources: Sources) -> Self {
         let build = Self {
-            package: package.clone(),
+            sources,
             profile: Profile::default(),
             toolchain: Toolchain::default(),
             target: Toolchain::host().to_owned(),
@@ -154,11 +169,17 @@ impl Build {
         let lock = File::create(shared.join("lock")).expect("create the fixtures' lock");
         lock.lock().expect("lock the fixtures' folder");
 
-        // Fresh files every time, or cargo could take one fixture for an earlier one of the same name.
-        let sources = shared.join("sources").join(self.package.name());
-        if sources.exists() {
-            fs::remove_dir_all(&sources).expect("remove an earlier fixture");
-        }
+        let folder = match &self.sources {
+            Sources::Folder(folder) => folder.clone(),
+            Sources::InMemory(package) => {
+                // Fresh files every time, or cargo could take one fixture for an earlier one of the same name.
+                let sources = shared.join("sources").join(package.name());
+                if sources.exists() {
+                    fs::remove_dir_all(&sources).expect("remove an earlier fixture");
+                }
+                package.write_workspace(&sources)
+            }
+        };
 
         let rustflags = self.rustflags.iter().map(String::as_str);
         let rustflags: Vec<_> = rustflags
@@ -166,7 +187,7 @@ impl Build {
             .collect();
         let mut cargo = self.toolchain.command("cargo");
         cargo
-            .current_dir(self.package.write_workspace(&sources))
+            .current_dir(folder)
             .args([subcommand, "--color=never", "--target", &self.target])
             .args(["--profile", self.profile.cargo_profile()])
             .args(&self.cargo_args)

@@ -16,6 +16,7 @@ mod c;
 mod options;
 mod package;
 mod process;
+pub mod targets;
 mod toolchain;
 
 use std::path::Path;

@@ -1,0 +1,18 @@
+//! Building for other systems, and running the result in an emulator.
+//!
+//! ```
+//! let program = conformance::build(Target::CortexM0, Profile::FatLto);
+//! let report = Report::parse(&Target::CortexM0.run(&program));
+//! assert_eq!(report, conformance::expected());
+//! ```
+
+pub mod conformance;
+mod emulators;
+mod report;
+mod target;
+mod wine;
+
+pub use emulators::{call_wasm_exports, flash_image};
+pub use report::{PrintedSet, Report};
+pub use target::Target;
+pub use wine::drive_dll;

@@ -1,0 +1,41 @@
+//! The program in `conformance/`, which prints the same on every target.
+
+use std::fs;
+
+use super::{Report, Target};
+use crate::{Artifact, Build, Profile, repository};
+
+/// The least and the most that the toolchain does to a program.
+pub const PROFILES: [Profile; 2] = [Profile::Dev, Profile::FatLto];
+
+/// Builds it. [`Target::run`] runs the result.
+#[track_caller]
+pub fn build(target: Target, profile: Profile) -> Artifact {
+    let package = if target.is_library() {
+        "conformance/app-library"
+    } else {
+        "conformance/app"
+    };
+    target
+        .configure(Build::of_folder(package))
+        .profile(profile)
+        .build()
+}
+
+/// Builds and runs it, and returns the file and what it printed.
+#[track_caller]
+pub fn run(target: Target, profile: Profile) -> (Artifact, Report) {
+    let program = build(target, profile);
+    let report = Report::parse(&target.run(&program));
+    (program, report)
+}
+
+/// What it must print, as text.
+pub fn expected_output() -> String {
+    fs::read_to_string(repository().join("conformance/expected.txt")).expect("read expected.txt")
+}
+
+/// What it must print.
+pub fn expected() -> Report {
+    Report::parse(&expected_output())
+}
