@@ -1,2 +1,74 @@
-//! Link-time control.
+#![doc = include_str!("../README.md")]
 #![no_std]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+mod describe;
+mod expand;
+#[doc(hidden)]
+pub mod format;
+mod gate;
+mod ordered;
+mod platform;
+mod routines;
+mod set;
+
+pub use describe::Describe;
+pub use linkage_attr_macros::{Describe, entry, fini, handler, init, linkage, overrides, set};
+pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
+pub use routines::{run_fini, run_init};
+pub use set::Set;
+
+/// Adds an unnamed entry to a set. It is an item, so it fits inside your own macros.
+///
+/// `order =` or `key =` follows the value.
+///
+/// ```
+/// #[linkage::set]
+/// static PORTS: linkage::Map<&'static str, u16>;
+///
+/// linkage::submit!(PORTS, 443, key = "https");
+///
+/// fn main() {
+///     assert_eq!(PORTS.get("https"), Some(&443));
+/// }
+/// ```
+#[macro_export]
+macro_rules! submit {
+    ($($arguments:tt)*) => {
+        $crate::__private::submit! { $crate $($arguments)* }
+    };
+}
+
+/// Declares a table of interrupt vectors, each of which a [`handler`] anywhere in the program may take.
+///
+/// `_` is a reserved slot. The table itself is the module's `VECTORS`. With `unsafe` you vouch that no
+/// vector preempts itself or runs on two cores at once, and that nothing else uses the vectors' names as
+/// symbols.
+///
+/// ```
+/// # #[cfg(target_os = "linux")]
+/// linkage::vector_table! {
+///     #[section = ".vector_table.exceptions"]
+///     pub unsafe mod exceptions { NMI, HARD_FAULT, _, SYS_TICK }
+/// }
+/// # fn main() {}
+/// ```
+#[macro_export]
+macro_rules! vector_table {
+    ($($tables:tt)*) => {
+        $crate::__private::vector_table! { $crate $($tables)* }
+    };
+}
+
+/// What generated code calls. It changes in any release, and using it by hand can be unsound.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::describe::support::*;
+    pub use crate::expand::support::*;
+    pub use crate::ordered::{IndexState, Record, Slots};
+    pub use crate::platform::support::*;
+    pub use crate::routines::support::*;
+    pub use linkage_attr_macros::{__impl_header, after, error_at, submit, vector_table};
+}

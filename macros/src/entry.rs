@@ -1,0 +1,192 @@
+//! `#[linkage::entry]` and `submit!`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+
+use crate::errors::{self, Errors};
+use crate::syntax::{Attributes, Cursor, Item, Parameters, Static};
+use crate::{companion, identity};
+
+const FORMS: &[&str] = &["order = 10", "key = \"name\""];
+
+/// The set, and where in it an entry goes.
+struct Destination {
+    set: TokenStream,
+    krate: TokenStream,
+    position: TokenStream,
+}
+
+impl Destination {
+    fn new(
+        set: TokenStream,
+        krate: TokenStream,
+        parameters: &Parameters,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let position = match (parameters.all("order").next(), parameters.all("key").next()) {
+            (Some((order, _)), Some(_)) => {
+                errors.at(order, "`order` is for an `OrderedSet` and `key` for a `Map`; remove the one that does not apply");
+                return None;
+            }
+            (Some((word, order)), None) => quote!(order #word { #order }),
+            (None, Some((word, key))) => {
+                let spellings = literal_key(key).into_iter().flatten();
+                quote!(key #word { #key } #(#spellings)*)
+            }
+            (None, None) => TokenStream::new(),
+        };
+        (!errors.any()).then_some(Self {
+            set,
+            krate,
+            position,
+        })
+    }
+
+    fn add(&self, subject: &TokenStream) -> TokenStream {
+        let Self {
+            set,
+            krate,
+            position,
+        } = self;
+        let site = identity::site();
+        companion::ask(
+            set,
+            krate,
+            "__entry",
+            &quote!([#set] #site [#position] #subject),
+        )
+    }
+}
+
+/// A literal key as part of a symbol: as readable as an assembler allows, and as any linker script does.
+fn literal_key(key: &TokenStream) -> Option<[String; 2]> {
+    let text = match syn::parse2(key.clone()).ok()? {
+        syn::Lit::Str(text) => text.value(),
+        syn::Lit::Int(number) => number.base10_digits().to_owned(),
+        syn::Lit::Byte(byte) => byte.value().to_string(),
+        _ => return None,
+    };
+    let escape = |keep: fn(char) -> bool, mark: char| {
+        let spell = |letter: char| match keep(letter) {
+            true => letter.to_string(),
+            false => format!("{mark}{:x}{mark}", u32::from(letter)),
+        };
+        text.chars().map(spell).collect()
+    };
+    Some([
+        escape(
+            |letter| !letter.is_control() && !"\"\\{}@%".contains(letter),
+            '%',
+        ),
+        escape(
+            |letter| letter.is_ascii_alphanumeric() || letter == '_',
+            '.',
+        ),
+    ])
+}
+
+pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
+    errors::attribute(item, |tokens, errors| {
+        let mut cursor = Cursor::new(parameters);
+        let set = Parameters::leading_path(
+            &mut cursor,
+            "name the set first, as in `#[linkage::entry(TESTS)]`",
+            errors,
+        )?;
+        let parameters = Parameters::parse(cursor, FORMS, errors);
+        let destination = Destination::new(set, parameters.krate(errors), &parameters, errors)?;
+        match Item::parse(tokens.clone()) {
+            Item::Static(item) => {
+                let value = item.definition(errors)?;
+                let Static {
+                    attributes,
+                    visibility,
+                    name,
+                    ty,
+                    ..
+                } = &item;
+                if let Some(word) = &item.mutability {
+                    errors.at(word, "the set shares its entries, so this cannot be `mut`; use an atomic or a lock");
+                }
+                if let Some(conflict) = check_attributes(attributes, errors) {
+                    // Without the second attribute, which would only report this again.
+                    let mut item = item;
+                    item.attributes.remove(&[conflict]);
+                    return Some(quote!(#item));
+                }
+                let label = name.unraw().to_string();
+                (!errors.any()).then(|| {
+                    destination.add(
+                        &quote!(static [#attributes #visibility] #name #label [#ty] { #value }),
+                    )
+                })
+            }
+            Item::Function(function) => {
+                function.check_free("#[linkage::entry]", errors);
+                let (name, label) = (&function.name, function.name.unraw().to_string());
+                let entry = destination.add(&quote!(value #label { #name }));
+                let entry = function.beside_free("#[linkage::entry]", &entry);
+                (!errors.any()).then(|| quote!(#tokens #entry))
+            }
+            other => {
+                other.refuse("entry", "a static or a function", errors);
+                None
+            }
+        }
+    })
+}
+
+pub const PLACED: &str = "an entry lies where its set puts it, so it cannot take `section`, `align` or `weak`; to align it, use `#[repr(align(…))]` on its type";
+
+/// Refuses an attribute that would move the static, and gives its name.
+fn check_attributes(attributes: &Attributes, errors: &mut Errors) -> Option<&'static str> {
+    let moves = |arguments| crate::syntax::mentions(arguments, &["section", "align", "weak"]);
+    if let Some(word) = attributes
+        .find(&["linkage"])
+        .and_then(|attribute| moves(&attribute.arguments))
+    {
+        errors.at(word, PLACED);
+        Some("linkage")
+    } else if let Some(attribute) = attributes.find(&["link_section"]) {
+        errors.at(attribute, PLACED);
+        Some("link_section")
+    } else if let Some(attribute) = attributes.find(&["entry", "overrides"]) {
+        errors.at(attribute, "a static is the element itself, so it can be in only one place; add a reference to it with `linkage::submit!`");
+        Some(if attribute.name == "entry" {
+            "entry"
+        } else {
+            "overrides"
+        })
+    } else {
+        None
+    }
+}
+
+/// The input is `$crate SET, value, parameters…`.
+pub fn submit(input: TokenStream) -> TokenStream {
+    const USAGE: &str = "write `linkage::submit!(SET, value)`";
+    let mut errors = Errors::default();
+    let mut cursor = Cursor::new(input);
+    let own_crate = cursor.token();
+    let output = Parameters::leading_path(
+        &mut cursor,
+        &format!("name the set first: {USAGE}"),
+        &mut errors,
+    )
+    .and_then(|set| {
+        let value = cursor.value();
+        cursor.punct(',');
+        if value.is_empty() {
+            errors.here(format!("the value is missing: {USAGE}"));
+        }
+        let parameters = Parameters::parse(cursor, FORMS, &mut errors);
+        let krate = match parameters.flag("crate") {
+            Some(_) => parameters.krate(&mut errors),
+            None => quote!(#own_crate),
+        };
+        let destination = Destination::new(set, krate, &parameters, &mut errors)?;
+        Some(destination.add(&quote!(value "" { #value })))
+    });
+    errors.before(output.unwrap_or_default())
+}

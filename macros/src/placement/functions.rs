@@ -1,0 +1,225 @@
+//! Placing a function.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+
+use super::methods::Owner;
+use super::{Request, sections, weak};
+use crate::companion::ours;
+use crate::errors::Errors;
+use crate::identity::Identity;
+use crate::syntax::Function;
+
+const NEEDS_BLOCK: &str = "put `#[linkage::linkage]` on the `impl` block too, so that the attribute can name this function and see whether it is generic; a trait's default body cannot take it";
+
+pub fn expand(
+    request: &Request,
+    function: &mut Function,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let owner = Owner::take(&mut function.attributes);
+    let self_token = function.self_token();
+    check(request, function, owner.as_ref(), errors);
+    if errors.any() {
+        return None;
+    }
+    let (section_checks, limit) = (sections::checks(request, None), request.alignment_limit());
+    let checks = quote!(#section_checks #limit);
+
+    let mut function = function.clone();
+    if let Some(owner) = &owner {
+        // Nothing can stand beside a trait's method, so the items go inside.
+        let items = symbol_items(request, Some(&owner.ty), &owner.path(&function.name));
+        let allow = function.attributes.allow_deprecated();
+        if function.attributes.find(&["naked"]).is_none() {
+            function.prepend(&quote!(#allow const _: () = { #checks #items };));
+        }
+        return Some(direct(request, function));
+    }
+    if let Some(token) = self_token {
+        // rustc refuses a generic `Self` in an array's length.
+        let own = quote::quote_spanned!(token.span()=> Self);
+        function.prepend(&quote! {
+            const _: () = { #checks };
+            let _: [(); 0 * ::core::mem::size_of::<*const #own>()];
+        });
+        return Some(direct(request, function));
+    }
+
+    let beside = |items| {
+        function.beside(
+            "PUT_THE_LINKAGE_ATTRIBUTE_ON_THE_IMPL_BLOCK_TOO",
+            NEEDS_BLOCK,
+            items,
+        )
+    };
+    Some(if request.weak.is_some() {
+        let (checks, weak) = (
+            function.beside_free("weak", &checks),
+            weak::expand_function(request, &function),
+        );
+        quote!(#weak #checks)
+    } else if request.align.is_some() && request.section.is_some() {
+        let (checks, placed) = (beside(&checks), behind_aligned_entry(request, &function));
+        quote!(#placed #checks)
+    } else {
+        let items = symbol_items(request, None, &ours(&function.name).into_token_stream());
+        let beside = beside(&quote!(#checks #items));
+        let placed = direct(request, function.clone());
+        quote!(#placed #beside)
+    })
+}
+
+fn check(request: &Request, function: &Function, owner: Option<&Owner>, errors: &mut Errors) {
+    let self_token = function.self_token();
+    let is_method = owner.is_some() || self_token.is_some();
+    let naked = function.attributes.find(&["naked"]);
+    let align = request.word("align");
+    let beyond_section = ["used", "align", "name", "weak"]
+        .into_iter()
+        .find_map(|name| request.word(name));
+
+    if let Some(parameter) = owner.and_then(|owner| owner.generic.as_ref()) {
+        let message = format!(
+            "this `impl` is generic over `{parameter}`, so the function has a symbol for each use; put the attribute on a function that calls it with concrete types"
+        );
+        errors.at(&function.name, message);
+    } else if let Some(word) = request.weak.as_ref().filter(|_| is_method) {
+        errors.at(
+            word,
+            "only a free function can be `weak`; write one, and call it from this method",
+        );
+    } else if let (true, Some(word), Some(_)) = (is_method, align, &request.section) {
+        errors.at(word, "only a free function can have both `align` and `section`; write one, and call it from this method");
+    } else if let Some(attribute) = naked.filter(|_| is_method) {
+        errors.at(
+            attribute,
+            "the attribute cannot add to a naked method; write a free function",
+        );
+    } else if owner.is_none() && is_method && beyond_section.is_some() {
+        errors.at(beyond_section, NEEDS_BLOCK);
+    } else if let Some(word) = request.moves() {
+        let inline = function
+            .attributes
+            .find(&["inline"])
+            .filter(|inline| inline.arguments.to_string() != "never");
+        let hidden_arguments = function
+            .attributes
+            .find(&["track_caller", "target_feature"]);
+        if let Some(constant) = function.qualifier("const") {
+            errors.at(constant, format!("`{word}` takes effect in the linker, so this cannot be a `const fn`; remove `const`"));
+        } else if let Some(inline) = inline {
+            errors.at(
+                inline,
+                format!("`{word}` needs the function to have one address; remove `#[inline]`"),
+            );
+        } else if let Some(attribute) =
+            hidden_arguments.filter(|_| request.weak.is_some() || request.section.is_some())
+        {
+            errors.at(
+                attribute,
+                format!(
+                    "with `{word}` callers see only the signature; remove `#[{}]`",
+                    attribute.name
+                ),
+            );
+        } else if let (Some(_), Some(_), None) = (naked, align, &request.section) {
+            errors.at(
+                word,
+                "a naked function aligns itself; make `.balign N` the first line of its assembly",
+            );
+        } else if request.weak.is_some() {
+            weak::check_signature(function, errors);
+        }
+    }
+}
+
+/// What `used` and `visibility` need, for the function at `path`.
+fn symbol_items(request: &Request, owner: Option<&TokenStream>, path: &TokenStream) -> TokenStream {
+    let (keep, visibility) = (
+        keep(request, path),
+        request.visibility_directives(owner, path),
+    );
+    quote!(#keep #visibility)
+}
+
+/// rustc's `#[used]` takes only statics, so one points at the function.
+pub fn keep(request: &Request, path: &TokenStream) -> Option<TokenStream> {
+    let krate = &request.krate;
+    request.used.as_ref().map(|_| {
+        quote! {
+            #[used]
+            static __LINKAGE_USED: #krate::__private::Address = #krate::__private::Address(#path as *const ());
+            #krate::__keep! { &raw const __LINKAGE_USED }
+        }
+    })
+}
+
+/// The function itself, with rustc's own attributes. To be aligned, it starts a section of its own.
+fn direct(request: &Request, function: Function) -> TokenStream {
+    let Request { krate, align, .. } = request;
+    let (section, export) = (request.section_attribute(), request.export_attribute());
+    if align.is_none() {
+        return quote!(#section #export #function);
+    }
+    let mut aligned = function.clone();
+    aligned.prepend(&quote!(#krate::__align_section!(#align);));
+    let placed = Identity::of(&function.name).per_build(krate, |id| {
+        let id = id.text();
+        quote!(#[unsafe(link_section = #krate::__spell!(code_section #id))] #export #aligned)
+    });
+    request.with_assembler("align", &placed, &function.into_token_stream())
+}
+
+/// In a shared section the user's name is declared at an aligned jump to the function.
+fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
+    let Request { krate, align, .. } = request;
+    // The entry's directive adds a Mach-O section's type and attributes itself.
+    let section = request.section.as_ref().map(|section| {
+        section
+            .value()
+            .split(',')
+            .take(2)
+            .collect::<Vec<_>>()
+            .join(",")
+    });
+    let placed = Identity::of(&function.name).per_build(krate, |id| {
+        let (id, mut function) = (id.text(), function.clone());
+        let name = function.name.clone();
+        let (symbol, alias) = match &request.name {
+            Some(symbol) => (symbol.value(), None),
+            None => {
+                let symbol = format!("linkage_{id}_{}", name.unraw());
+                let alias = quote!(#krate::__hidden_alias! { [] #symbol, __linkage_entry });
+                (symbol, Some(alias))
+            }
+        };
+        let attributes = function.attributes.remove_public();
+        let visibility = std::mem::take(&mut function.visibility);
+        let safety = function
+            .qualifier("unsafe")
+            .map_or(quote!(safe), ToTokens::to_token_stream);
+        let (lint, abi, declaration) = (
+            function.allow_foreign_types(),
+            function.abi(),
+            function.declaration(&name),
+        );
+        let (placement, export) = (request.section_attribute(), request.export_attribute());
+        let items = symbol_items(request, None, &quote!(__linkage_entry));
+        quote! {
+            #lint
+            unsafe extern #abi {
+                #attributes
+                #[link_name = #krate::__spell!(link_name #symbol)]
+                #visibility #safety #declaration
+            }
+            const _: () = {
+                #placement #function
+                #krate::__aligned_entry! { [#export] __linkage_entry, #section, #align, #id, #name }
+                #alias #items
+            };
+        }
+    });
+    request.with_assembler("align", &placed, &function.to_token_stream())
+}

@@ -1,0 +1,190 @@
+//! `#[linkage::set]`.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{GenericArgument, LitStr, PathArguments, Type};
+
+use crate::errors::{self, Errors, deferred};
+use crate::identity::{self, Identity, cargo};
+use crate::syntax::{Cursor, Item, Parameters, Static, types};
+use crate::{companion, describe};
+
+const FORMS: &[&str] = &["section = \"name\"", "unsafe"];
+const KINDS: &str = "`linkage::Set<T>`, `linkage::OrderedSet<T>` or `linkage::Map<K, V>`";
+
+/// What the static's type says.
+struct Shape {
+    kind: Ident,
+    key: Option<TokenStream>,
+    element: Type,
+}
+
+impl Shape {
+    /// Entries expand differently for each kind, so it must be known before types are.
+    fn parse(tokens: &TokenStream) -> Option<Self> {
+        let mut ty = syn::parse2(tokens.clone()).ok()?;
+        while let Type::Group(group) = ty {
+            ty = *group.elem;
+        }
+        let Type::Path(path) = ty else { return None };
+        let segment = path.path.segments.into_iter().next_back()?;
+        let PathArguments::AngleBracketed(arguments) = segment.arguments else {
+            return None;
+        };
+        let mut arguments = arguments.args.into_iter();
+        let kind = segment.ident.to_string();
+        let key = match (&*kind, arguments.len()) {
+            ("Set", 1) => None,
+            ("OrderedSet", 1) => Some(quote!(::core::primitive::i32)),
+            ("Map", 2) => Some(arguments.next().into_token_stream()),
+            _ => return None,
+        };
+        let GenericArgument::Type(element) = arguments.next()? else {
+            return None;
+        };
+        let kind = Ident::new(&kind, Span::call_site());
+        Some(Self { kind, key, element })
+    }
+}
+
+pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
+    errors::attribute(item, |item, errors| {
+        let parameters = Parameters::parse(Cursor::new(parameters), FORMS, errors);
+        let krate = parameters.krate(errors);
+        let item = match Item::parse(item) {
+            Item::Static(item) => item,
+            other => {
+                other.refuse(
+                    "set",
+                    "a static, as in `static NAME: linkage::Set<T>;`",
+                    errors,
+                );
+                return Some(TokenStream::new());
+            }
+        };
+        let Some(shape) = Shape::parse(&item.ty) else {
+            errors.at(
+                &item.ty,
+                format!("write the type as {KINDS}; an alias cannot stand in for it"),
+            );
+            return Some(TokenStream::new());
+        };
+        check_static(&item, errors);
+        let section = named_section(&parameters, &shape, errors);
+        let limits = section
+            .as_ref()
+            .map(|section| format_limits(&krate, section));
+        let declaration = Identity::of(&item.name).per_build(&krate, |id| {
+            declare(&krate, &item, &shape, section.as_ref(), id)
+        });
+        Some(quote!(#declaration #limits))
+    })
+}
+
+fn check_static(item: &Static, errors: &mut Errors) {
+    if let Some(word) = &item.mutability {
+        errors.at(
+            word,
+            "a set cannot be `mut`; remove it, and give the entries atomics or locks",
+        );
+    }
+    if let Some(value) = &item.value {
+        errors.at(
+            value,
+            "a set takes no initialiser, as the linker fills it; end the static after its type",
+        );
+    }
+}
+
+fn named_section(parameters: &Parameters, shape: &Shape, errors: &mut Errors) -> Option<LitStr> {
+    let section: LitStr = parameters.literal("section", errors)?;
+    let name = section.value();
+    let is_identifier = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if errors.any() {
+        return None;
+    } else if shape.kind != "Set" {
+        errors.at(
+            &section,
+            "only a plain `Set` can share a section with C; remove `section`, or declare a `Set`",
+        );
+    } else if !is_identifier {
+        errors.at(&section, "the linker gives bounds only to a section named like a C identifier, such as \"shell_cmds\"");
+    } else if parameters.flag("unsafe").is_none() {
+        errors.at(&section, "nothing checks what else is in this section; add `unsafe` to vouch that all of it has the element's type");
+    }
+    (!errors.any()).then_some(section)
+}
+
+fn format_limits(krate: &TokenStream, section: &LitStr) -> TokenStream {
+    let macho = (section.value().len() > 16).then(|| {
+        deferred(
+            section,
+            "a Mach-O section's name has at most 16 bytes; shorten it",
+        )
+    });
+    let wasm = deferred(
+        section,
+        "wasm has no sections in memory; remove `section` for this target with `cfg_attr`",
+    );
+    quote!(#krate::__by_format! { elf {} bare {} coff {} macho { #macho } wasm { #wasm } })
+}
+
+fn declare(
+    krate: &TokenStream,
+    item: &Static,
+    shape: &Shape,
+    section: Option<&LitStr>,
+    id: Identity,
+) -> TokenStream {
+    let Static {
+        attributes,
+        visibility,
+        keyword,
+        name,
+        ty,
+        ..
+    } = item;
+    let Shape { kind, key, element } = shape;
+    let (text, number, label) = (id.text(), id.number(), name.unraw().to_string());
+    let place = match section.map(LitStr::value) {
+        Some(name) => {
+            // The start of a name that sorts just before this one.
+            let mut before = name.clone();
+            let last = before.pop().map(|last| char::from(last as u8 - 1));
+            before.extend(last);
+            quote!((named #name #before))
+        }
+        None => quote!((hashed #text)),
+    };
+    let facts = [
+        cargo("CARGO_PKG_NAME"),
+        cargo("CARGO_PKG_VERSION"),
+        identity::compiler(),
+        types::spelling(element.to_token_stream()),
+    ];
+    let description = describe::if_described(krate, element);
+    let alias = companion::ours(name);
+    let sized = quote_spanned! {element.span().resolved_at(Span::call_site())=>
+        const _: () = ::core::assert!(
+            ::core::mem::size_of::<<#alias as #krate::__private::Declared<#number>>::Element>() != 0,
+            "entries of no size cannot be counted or told apart; give the type a field, or use a reference to it"
+        );
+    };
+    let companion_macro =
+        companion::macro_for(visibility, name, id, &quote!(#kind #place #number #label));
+    let companion_type = companion::type_for(krate, visibility, name, id, ty);
+    let end = quote_spanned!(name.span()=> ;);
+    quote! {
+        #attributes #visibility #keyword #name: #ty = #krate::__declare! {
+            #kind #place #text #number #alias [#key] #description [#label #(#facts)*]
+        } #end
+        #sized
+        #companion_macro
+        #companion_type
+    }
+}

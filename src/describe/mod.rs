@@ -1,0 +1,66 @@
+//! Puts a type's layout in the binary. Every size and offset comes from the compiler.
+
+mod builtin;
+mod niche;
+
+use core::marker::PhantomData;
+
+use crate::format::{Shape, Type, TypeRef};
+use niche::Niche;
+
+/// A type whose layout tools can read from a binary. [Derive](macro@crate::Describe) it.
+///
+/// A set of such a type picks the description up. `linkage dump` then decodes its entries, and
+/// `for_each_image` can prove that a plugin agrees about them.
+///
+/// # Safety
+/// The description must be true, which only the derive macro can see to.
+#[diagnostic::on_unimplemented(
+    message = "the layout of `{Self}` is not described",
+    label = "this type needs a description",
+    note = "add `#[derive(linkage::Describe)]` to the type, or `#[describe(skip)]` to the field"
+)]
+pub unsafe trait Describe: Sized {
+    #[doc(hidden)]
+    const TYPE: TypeRef;
+    #[doc(hidden)]
+    const NICHE: Option<Niche> = None;
+}
+
+pub(crate) mod support {
+    pub use super::builtin::{FUNCTION_NICHE, integer};
+    pub use super::niche::{Niche, tag_of};
+    pub use super::{Enclosing, Named, Probe, Undescribed};
+}
+
+/// `Probe::<T>::TYPE` is the description of a concrete `T`, or null: an inherent constant wins over a
+/// trait's where its bounds hold.
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+impl<T: Describe> Probe<T> {
+    /// The description.
+    pub const TYPE: TypeRef = T::TYPE;
+}
+
+/// What [`Probe`] falls back on.
+pub trait Undescribed {
+    /// No description.
+    const TYPE: TypeRef = TypeRef::NONE;
+}
+
+impl<T: ?Sized> Undescribed for Probe<T> {}
+
+/// A derived type's name, which unlike its description does not depend on its fields.
+pub trait Named {
+    /// The module path and name.
+    const NAME: &'static str;
+}
+
+/// Stands for a generic type inside its own fields. There are no generic statics to close that cycle.
+#[repr(transparent)]
+pub struct Enclosing<T>(T);
+
+// SAFETY: it has `T`'s layout, and says to read it as `T`.
+unsafe impl<T: Named> Describe for Enclosing<T> {
+    const TYPE: TypeRef = TypeRef::new(&Type::of::<T>(Shape::Enclosing, T::NAME));
+}

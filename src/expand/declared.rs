@@ -1,0 +1,85 @@
+//! The type that a set or a weak item leaves under its name, and the checks that use it.
+
+use core::marker::PhantomData;
+
+use crate::format::TypeRef;
+use crate::ordered::Record;
+use crate::{Key, Map, OrderedSet, Set};
+
+/// A declaration's type is `fn(Identity<'static, ID>) -> Contents`. As a function's result, `Contents`
+/// takes `'static` for the lifetimes that it leaves out, as it did in the static.
+pub struct Identity<'a, const ID: u64>(PhantomData<&'a ()>);
+
+/// The contents of a weak item's declaration: a static's type or a function's pointer.
+pub struct Weak<T>(PhantomData<T>);
+
+/// What a declaration holds.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of linkage's sets",
+    label = "write `linkage::Set<T>`, `linkage::OrderedSet<T>` or `linkage::Map<K, V>`"
+)]
+pub trait Contents {
+    /// What users add.
+    type Element;
+    /// What the section holds.
+    type Stored;
+}
+
+impl<T> Contents for Set<T> {
+    type Element = T;
+    type Stored = T;
+}
+
+impl<T> Contents for OrderedSet<T> {
+    type Element = T;
+    type Stored = Record<i32, T>;
+}
+
+impl<K, V> Contents for Map<K, V> {
+    type Element = V;
+    type Stored = Record<K, V>;
+}
+
+impl<T> Contents for Weak<T> {
+    type Element = T;
+    type Stored = T;
+}
+
+/// The type of the declaration whose macro gave `ID`. Imports could make a path name two unrelated ones.
+#[diagnostic::on_unimplemented(
+    message = "this path names more than one thing",
+    label = "import the declaration by name, or write its full path"
+)]
+pub trait Declared<const ID: u64> {
+    /// What users add.
+    type Element;
+    /// What the section holds.
+    type Stored;
+}
+
+impl<C: Contents, const ID: u64> Declared<ID> for fn(Identity<'static, ID>) -> C {
+    type Element = C::Element;
+    type Stored = C::Stored;
+}
+
+/// Holds only for the very same type: the bytes are read as it, so no coercion will do.
+#[diagnostic::on_unimplemented(
+    message = "this static is a `{Self}`, but a `{Expected}` is expected",
+    label = "declare it as `{Expected}`"
+)]
+pub trait Exactly<Expected> {}
+
+impl<T> Exactly<T> for T {}
+
+/// Passes on a static whose type is the element type of `D`.
+pub const fn admit<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
+    entry: &'static T,
+) -> &'static D::Element {
+    // SAFETY: the two types are one.
+    unsafe { &*core::ptr::from_ref(entry).cast() }
+}
+
+/// The description of a key.
+pub const fn key_type<K: Key>() -> TypeRef {
+    K::TYPE
+}

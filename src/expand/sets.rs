@@ -1,0 +1,170 @@
+//! Declaring a set, and adding to it.
+
+/// The initialiser of a set's static.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __declare {
+    (
+        $kind:ident $place:tt $id:literal $number:literal $set:ident [$($key:ty)?] $description:block
+        [$name:literal $($fact:literal)*]
+    ) => {{
+        type __LinkageElement = <$set as $crate::__private::Declared<$number>>::Element;
+        type __LinkageStored = <$set as $crate::__private::Declared<$number>>::Stored;
+        const __LINKAGE_STORAGE: $crate::__private::Storage = $crate::__storage!($place, __LinkageStored);
+
+        #[used]
+        static __LINKAGE_DESCRIPTOR: $crate::format::Descriptor = $crate::format::Descriptor {
+            element: $description,
+            $(
+                key: $crate::__private::key_type::<$key>(),
+                record: __LinkageStored::LAYOUT,
+            )?
+            ..$crate::__private::descriptor::<__LinkageElement>(
+                &raw const __LINKAGE_DESCRIPTOR,
+                $crate::format::Kind::$kind,
+                [::core::concat!(::core::module_path!(), "::", $name), $($fact),*],
+                __LINKAGE_STORAGE.bounds(),
+            )
+        };
+
+        $crate::__if_linked! {
+            // The first claim names the set. The second catches two names with one hash.
+            $crate::__claim!(
+                ::core::concat!("linkage.two_crates_of_one_name_and_version_declare_the_set.", $name, ".", $id),
+                ::core::concat!("linkage.two_sets_have_the_hash.", $id)
+            );
+            static __LINKAGE_PRESENCE: $crate::format::Presence = $crate::format::Presence {
+                descriptor: &raw const __LINKAGE_DESCRIPTOR,
+                bounds: __LINKAGE_STORAGE.bounds(),
+            };
+            $crate::__announce!(__LINKAGE_PRESENCE);
+        }
+
+        // SAFETY: only `__entry!` adds to the storage, and it checks each entry's type.
+        let elements = unsafe {
+            $crate::Set::<__LinkageStored>::__new(__LINKAGE_STORAGE, &raw const __LINKAGE_DESCRIPTOR)
+        };
+        $crate::__declare!(@finish $kind elements)
+    }};
+    (@finish Set $elements:ident) => {{
+        $crate::__check_element!(__LinkageElement);
+        $elements
+    }};
+    (@finish $kind:ident $elements:ident) => {{
+        static __LINKAGE_STATE: $crate::__private::IndexState = $crate::__private::IndexState::new();
+        $crate::$kind::__new($elements, &__LINKAGE_STATE)
+    }};
+}
+
+/// Adds to a set. The request is `[path] site [parameter] subject`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __entry {
+    (Set $place:tt $number:tt $set_name:tt {
+        [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $($value:tt)* }
+    }) => {
+        $crate::__element! { $place [$set] $site $head $name [$ty] {
+            let _ = $crate::__private::admit::<$set, $ty, $number>;
+            $($value)*
+        } }
+    };
+    (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $text:tt $value:tt }) => {
+        const _: () = {
+            $crate::__element! {
+                $place [$set] $site [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value
+            }
+        };
+    };
+
+    (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [] $($subject:tt)* }) => {
+        $crate::__record! { $place $number $set $site { 0 } $($subject)* }
+    };
+    (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [order $at:tt $order:tt] $($subject:tt)* }) => {
+        $crate::__record! { $place $number $set $site $order $($subject)* }
+    };
+    (Map ($kind:ident $id:tt) $number:tt $set_name:tt {
+        $set:tt $site:tt [key $at:tt $key:tt $($literal:tt $plain:tt)?] $($subject:tt)*
+    }) => {
+        $crate::__record! { ($kind $id) $number $set $site $key $($subject)* }
+        $($crate::__if_linked! {
+            $crate::__claim!(
+                ::core::concat!("linkage: the key '", $literal, "' is registered twice in ", $set_name, " ", $id)
+                    => ::core::concat!("linkage.key.", $plain, ".is_registered_twice_in.", $set_name, ".", $id)
+            );
+        })?
+    };
+
+    (Map $place:tt $number:tt $set_name:tt { [$($set:tt)*] $site:tt [] $($subject:tt)* }) => {
+        $crate::__refuse_entry! { [$($set)*] ["`" $set_name "` is a `Map`, so its entries need a key: add `key = …`"] $($subject)* }
+    };
+    (Map $place:tt $number:tt $set_name:tt { $set:tt $site:tt [order $at:tt $order:tt] $($subject:tt)* }) => {
+        $crate::__refuse_entry! { [$at] ["`" $set_name "` is a `Map`, which is ordered by key: write `key = …` instead"] $($subject)* }
+    };
+    (Set $place:tt $number:tt $set_name:tt { $set:tt $site:tt [order $at:tt $order:tt] $($subject:tt)* }) => {
+        $crate::__refuse_entry! {
+            [$at] ["`" $set_name "` is a plain `Set`, which has no order: remove `order`, or declare an `OrderedSet`"] $($subject)*
+        }
+    };
+    ($kind:ident $place:tt $number:literal $set_name:tt { $set:tt $site:tt [key $at:tt $($key:tt)*] $($subject:tt)* }) => {
+        $crate::__refuse_entry! { [$at] ["`" $set_name "` is not a `Map`, so it has no keys: remove `key`, or declare a `Map`"] $($subject)* }
+    };
+    ($kind:ident $facts:tt { $set:tt $site:tt $parameter:tt $($subject:tt)* }) => {
+        $crate::__refuse_entry! { $set ["this is not a set: name a static that has `#[linkage::set]`"] $($subject)* }
+    };
+}
+
+/// Reports a mistake, and still defines the static so that no more errors follow.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __refuse_entry {
+    ($at:tt $message:tt static [$($head:tt)*] $name:ident $text:tt [$ty:ty] $value:tt) => {
+        $crate::__private::error_at! { $at $message }
+        $($head)* static $name: $ty = $value;
+    };
+    ($at:tt $message:tt $($subject:tt)*) => {
+        $crate::__private::error_at! { $at $message }
+    };
+}
+
+/// Defines an ordinary static, and adds a record of it to an ordered set or a map.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    (
+        $place:tt $number:tt [$set:path] $site:tt { $($key:tt)* }
+        static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $($value:tt)* }
+    ) => {
+        $($head)* static $name: $ty = $($value)*;
+        $crate::__add_record! {
+            $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
+            $($key)*, $crate::__private::admit::<$set, $ty, $number>(&$name)
+        }
+    };
+    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } value $text:tt $value:tt) => {
+        const _: () = {
+            static __LINKAGE_VALUE: <$set as $crate::__private::Declared<$number>>::Element = $value;
+            $crate::__add_record! {
+                $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
+                $($key)*, &__LINKAGE_VALUE
+            }
+        };
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __add_record {
+    ($place:tt $set:tt ($package:tt $ordinal:tt) $record:tt $name:tt $key:expr, $value:expr) => {
+        const _: () = {
+            $crate::__element! { $place $set ($package $ordinal) [] __LINKAGE_RECORD $record {
+                $crate::__private::Record::new(
+                    $key,
+                    $value,
+                    $crate::__slots!(),
+                    [::core::line!(), ::core::column!(), $ordinal],
+                    ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
+                )
+            } }
+        };
+    };
+}

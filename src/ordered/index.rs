@@ -1,0 +1,135 @@
+//! The indexes over a set's records. Each is built when it is first needed.
+
+use core::cmp::Ordering;
+
+use super::record::CELLS;
+use super::{Key, Record, lookup, scan, sort::sort};
+use crate::gate::Lazy;
+
+/// Which indexes of one set are ready.
+pub struct IndexState {
+    by_rank: Lazy,
+    by_address: Lazy,
+    by_hash: Lazy,
+}
+
+impl IndexState {
+    /// None is.
+    #[expect(clippy::new_without_default, reason = "only statics hold this")]
+    pub const fn new() -> Self {
+        Self {
+            by_rank: Lazy::new(),
+            by_address: Lazy::new(),
+            by_hash: Lazy::new(),
+        }
+    }
+}
+
+/// A set's records with their indexes. `UNIQUE` makes two equal keys a fault.
+pub(crate) struct Index<K: 'static, V: 'static, const UNIQUE: bool> {
+    pub(crate) records: &'static [Record<K, V>],
+    pub(crate) state: &'static IndexState,
+}
+
+impl<K, V, const UNIQUE: bool> Clone for Index<K, V, UNIQUE> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K, V, const UNIQUE: bool> Copy for Index<K, V, UNIQUE> {}
+
+impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
+    /// The record with `rank` records before it.
+    #[inline]
+    pub(crate) fn at(self, rank: usize) -> Option<&'static Record<K, V>> {
+        if self.ranked() {
+            (rank < self.records.len()).then(|| self.sorted(rank))
+        } else {
+            scan::select(self.records, rank)
+        }
+    }
+
+    pub(super) fn rank_of(self, value: &V) -> Option<usize> {
+        let Self { records, state } = self;
+        let address = core::ptr::from_ref(value).addr();
+        let address_at = |rank| self.sorted(rank).address();
+        let by_address = |position: usize| &records[position].slots.by_address;
+        let build = || {
+            let scratch = |position: usize| &records[position].slots.scratch;
+            sort(records.len(), by_address, scratch, |one, other| {
+                address_at(one) < address_at(other)
+            });
+        };
+        if self.ranked() && state.by_address.ensure(build) {
+            self.bisect(|position| address_at(by_address(position).get()).cmp(&address))
+                .map(|position| by_address(position).get())
+        } else {
+            let record = records.iter().find(|record| record.address() == address)?;
+            Some(scan::rank(records, record))
+        }
+    }
+
+    #[inline]
+    fn sorted(self, rank: usize) -> &'static Record<K, V> {
+        &self.records[self.records[rank].slots.by_rank.get()]
+    }
+
+    #[inline]
+    fn ranked(self) -> bool {
+        let records = self.records;
+        self.state.by_rank.ensure(move || {
+            sort(
+                records.len(),
+                |position| &records[position].slots.by_rank,
+                |position| &records[position].slots.scratch,
+                |one, other| records[one].compare(&records[other]).is_lt(),
+            );
+            if UNIQUE {
+                for rank in 1..records.len() {
+                    let (one, other) = (self.sorted(rank - 1), self.sorted(rank));
+                    if one.key == other.key {
+                        one.duplicate(other);
+                    }
+                }
+            }
+        })
+    }
+
+    fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Option<usize> {
+        let mut range = 0..self.records.len();
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            match compare(middle) {
+                Ordering::Less => range.start = middle + 1,
+                Ordering::Greater => range.end = middle,
+                Ordering::Equal => return Some(middle),
+            }
+        }
+        None
+    }
+}
+
+impl<K: Key, V> Index<K, V, true> {
+    /// Builds the index that `find` uses, which is also the cheapest check for duplicates.
+    #[inline]
+    pub(super) fn searchable(self) -> bool {
+        if CELLS == 0 {
+            return self.ranked();
+        }
+        let records = self.records;
+        self.state.by_hash.ensure(move || lookup::build(records))
+    }
+
+    #[inline]
+    pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static Record<K, V>> {
+        if !self.searchable() {
+            scan::find(self.records, query)
+        } else if CELLS == 0 {
+            self.bisect(|rank| self.sorted(rank).key.order(query))
+                .map(|rank| self.sorted(rank))
+        } else {
+            lookup::find(self.records, query)
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The map.
+
+use core::{fmt, ops};
+
+use super::{Index, IndexState, Key, Record, ranked_iterator};
+use crate::Set;
+
+/// Entries from anywhere in the program, found by a string or an integer.
+///
+/// The first use builds an index without allocating or waiting, so it may happen on any thread or in
+/// an interrupt handler.
+///
+/// ```
+/// #[linkage::set]
+/// static COMMANDS: linkage::Map<&'static str, fn() -> u32>;
+///
+/// #[linkage::entry(COMMANDS, key = "answer")]
+/// fn answer() -> u32 {
+///     42
+/// }
+///
+/// fn main() {
+///     let typed = String::from("answer");
+///     assert_eq!(COMMANDS.get(&typed).map(|run| run()), Some(42));
+/// }
+/// ```
+///
+/// # Panics
+/// Every method panics if two entries have one key. Two equal literal keys fail the build instead.
+pub struct Map<K: 'static, V: 'static> {
+    records: Set<Record<K, V>>,
+    state: &'static IndexState,
+}
+
+// SAFETY: a map hands out only keys and shared references to its entries, and its indexes are atomic.
+unsafe impl<K: Sync, V: Sync> Sync for Map<K, V> {}
+
+impl<K, V> Map<K, V> {
+    #[doc(hidden)]
+    pub const fn __new(records: Set<Record<K, V>>, state: &'static IndexState) -> Self {
+        Self { records, state }
+    }
+
+    #[doc(hidden)]
+    pub const fn __elements(&self) -> &Set<Record<K, V>> {
+        &self.records
+    }
+}
+
+impl<K: Key, V> Map<K, V> {
+    #[inline]
+    fn index(&self) -> Index<K, V, true> {
+        Index {
+            records: self.records.as_slice(),
+            state: self.state,
+        }
+    }
+
+    /// The entry that has `key`.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, key: K::Query<'_>) -> Option<&'static V> {
+        self.index().find(key).map(Record::value)
+    }
+
+    /// Whether an entry has `key`.
+    #[inline]
+    #[must_use]
+    pub fn contains_key(&self, key: K::Query<'_>) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// How many entries there are.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.index().searchable();
+        self.records.len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The position of `entry` in key order, found by its address; `None` if it is not in this map.
+    #[must_use]
+    pub fn index_of(&self, entry: &V) -> Option<usize> {
+        self.index().rank_of(entry)
+    }
+
+    /// Each key with its entry, in key order. Strings sort by their bytes.
+    #[must_use]
+    pub fn iter(&self) -> MapIter<K, V> {
+        MapIter {
+            index: self.index(),
+            ranks: 0..self.len(),
+        }
+    }
+
+    /// The keys, in order.
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = K> + ExactSizeIterator + use<K, V> {
+        self.iter().map(|(key, _)| key)
+    }
+
+    /// The entries, in key order.
+    pub fn values(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = &'static V> + ExactSizeIterator + use<K, V> {
+        self.iter().map(|(_, value)| value)
+    }
+}
+
+/// The keys and entries of a [`Map`], in key order.
+pub struct MapIter<K: 'static, V: 'static> {
+    index: Index<K, V, true>,
+    ranks: ops::Range<usize>,
+}
+
+ranked_iterator!([K: Key, V] MapIter<K, V>, (K, &'static V), |record| (record.key, record.value()));
+
+impl<K: Key, V> IntoIterator for &Map<K, V> {
+    type Item = (K, &'static V);
+    type IntoIter = MapIter<K, V>;
+
+    fn into_iter(self) -> MapIter<K, V> {
+        self.iter()
+    }
+}
+
+impl<K: Key, V: fmt::Debug> fmt::Debug for Map<K, V> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_map().entries(self).finish()
+    }
+}

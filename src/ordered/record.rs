@@ -1,0 +1,167 @@
+//! What the linker collects for each entry of an ordered set or a map.
+
+use core::cmp::Ordering;
+use core::fmt;
+use core::mem::offset_of;
+use core::sync::atomic::{self, Ordering::Relaxed};
+
+use super::Key;
+use crate::format::{Origin, RecordLayout, Source};
+use crate::platform::memory::RecordSlots;
+
+#[cfg(target_pointer_width = "64")]
+type Atomic = atomic::AtomicU32;
+#[cfg(not(target_pointer_width = "64"))]
+type Atomic = atomic::AtomicUsize;
+
+/// The cells of the hash table that each record brings. Smaller machines bisect instead, which saves
+/// their memory and a wide multiplication.
+pub(super) const CELLS: usize = if usize::BITS == 64 { 4 } else { 0 };
+
+/// One number of an index. [`Lazy`](crate::gate::Lazy) orders its writes before its reads.
+pub(super) struct Slot(Atomic);
+
+impl Slot {
+    const fn new() -> Self {
+        Self(Atomic::new(0))
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> usize {
+        self.0.load(Relaxed) as _
+    }
+
+    #[inline]
+    pub(super) fn set(&self, number: usize) {
+        self.0.store(number as _, Relaxed);
+    }
+}
+
+/// The share of the indexes that the n-th record stores.
+pub struct Slots {
+    /// Which record has rank n.
+    pub(super) by_rank: Slot,
+    /// The rank of the entry with the n-th lowest address.
+    pub(super) by_address: Slot,
+    pub(super) scratch: Slot,
+    /// Zero, or one more than the number of a record.
+    pub(super) cells: [Slot; CELLS],
+}
+
+impl Slots {
+    /// Slots of an index that is not built yet.
+    #[expect(clippy::new_without_default, reason = "only statics hold slots")]
+    pub const fn new() -> Self {
+        Self {
+            by_rank: Slot::new(),
+            by_address: Slot::new(),
+            scratch: Slot::new(),
+            cells: [const { Slot::new() }; CELLS],
+        }
+    }
+}
+
+/// An entry's key, address and origin.
+#[repr(C)]
+pub struct Record<K, V> {
+    pub(crate) key: K,
+    value: *const V,
+    pub(super) slots: RecordSlots,
+    origin: Origin,
+}
+
+// SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
+unsafe impl<K, V> Sync for Record<K, V> {}
+
+impl<K, V> Record<K, V> {
+    /// Tells readers where the parts are.
+    pub const LAYOUT: RecordLayout = RecordLayout {
+        size: size_of::<Self>(),
+        key: offset_of!(Self, key),
+        value: offset_of!(Self, value),
+        origin: offset_of!(Self, origin),
+    };
+
+    /// `value` is a static. `position` and `text` are as [`Origin`] specifies them.
+    pub const fn new(
+        key: K,
+        value: &'static V,
+        slots: RecordSlots,
+        position: [u32; 3],
+        text: &'static str,
+    ) -> Self {
+        let [line, column, ordinal] = position;
+        let origin = Origin {
+            line,
+            column,
+            ordinal,
+            text_len: text.len() as u32,
+            text: text.as_ptr(),
+        };
+        Self {
+            key,
+            value,
+            slots,
+            origin,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self) -> &'static V {
+        // SAFETY: `new` was given a static reference.
+        unsafe { &*self.value }
+    }
+
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        self.value.addr()
+    }
+
+    fn source(&self) -> Source<'static> {
+        // SAFETY: `new` made this origin.
+        unsafe { source(&self.origin) }
+    }
+}
+
+impl<K: Key, V> Record<K, V> {
+    #[inline]
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        self.key
+            .cmp(&other.key)
+            .then_with(|| self.source().cmp(&other.source()))
+    }
+
+    #[cold]
+    pub(super) fn duplicate(&self, other: &Self) -> ! {
+        panic!("{}", Duplicate(self.key, [self.source(), other.source()]))
+    }
+}
+
+/// Reads an origin.
+///
+/// # Safety
+/// [`Record::new`] made it, in an image that stays loaded.
+pub(crate) unsafe fn source(origin: &Origin) -> Source<'static> {
+    // SAFETY: both parts came from one static string.
+    let text = unsafe { core::slice::from_raw_parts(origin.text, origin.text_len as usize) };
+    Source::new(text, origin.line, origin.column, origin.ordinal)
+}
+
+/// Says that two entries have one key.
+pub(crate) struct Duplicate<K>(pub(crate) K, pub(crate) [Source<'static>; 2]);
+
+impl<K: fmt::Debug> fmt::Display for Duplicate<K> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(key, [one, other]) = self;
+        write!(formatter, "the key {key:?} is registered twice in one map:")?;
+        for (word, source) in [("at", one.min(other)), ("and at", one.max(other))] {
+            let file = str::from_utf8(source.file).unwrap_or_default();
+            write!(
+                formatter,
+                " {word} {file}:{}:{}",
+                source.line, source.column
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! The ordered set.
+
+use core::{fmt, ops};
+
+use super::{Index, IndexState, Record, ranked_iterator};
+use crate::Set;
+
+/// Entries from anywhere in the program, in the same order in every build.
+///
+/// Entries sort by their `order`, then by module path, source position and name. The first use sorts
+/// them without allocating or waiting, so it may happen on any thread or in an interrupt handler.
+///
+/// ```
+/// #[linkage::set]
+/// static STAGES: linkage::OrderedSet<&str>;
+///
+/// #[linkage::entry(STAGES, order = 10)]
+/// static MOUNT: &str = "mount";
+/// #[linkage::entry(STAGES)]
+/// static PROBE: &str = "probe";
+///
+/// fn main() {
+///     assert!(STAGES.iter().eq(&["probe", "mount"]));
+///     assert_eq!(STAGES.index_of(&MOUNT), Some(1));
+/// }
+/// ```
+pub struct OrderedSet<T: 'static> {
+    records: Set<Record<i32, T>>,
+    state: &'static IndexState,
+}
+
+// SAFETY: a set hands out only shared references to its entries, and its indexes are atomic.
+unsafe impl<T: Sync> Sync for OrderedSet<T> {}
+
+impl<T> OrderedSet<T> {
+    #[doc(hidden)]
+    pub const fn __new(records: Set<Record<i32, T>>, state: &'static IndexState) -> Self {
+        Self { records, state }
+    }
+
+    #[doc(hidden)]
+    pub const fn __elements(&self) -> &Set<Record<i32, T>> {
+        &self.records
+    }
+
+    #[inline]
+    fn index(&self) -> Index<i32, T, false> {
+        Index {
+            records: self.records.as_slice(),
+            state: self.state,
+        }
+    }
+
+    /// How many entries there are.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// The entry at `index` in the order.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, index: usize) -> Option<&'static T> {
+        self.index().at(index).map(Record::value)
+    }
+
+    /// The position of `entry` in the order, found by its address; `None` if it is not in this set.
+    #[must_use]
+    pub fn index_of(&self, entry: &T) -> Option<usize> {
+        self.index().rank_of(entry)
+    }
+
+    /// The entries, in order.
+    #[inline]
+    #[must_use]
+    pub fn iter(&self) -> OrderedIter<T> {
+        OrderedIter {
+            index: self.index(),
+            ranks: 0..self.len(),
+        }
+    }
+}
+
+/// The entries of an [`OrderedSet`], in order.
+pub struct OrderedIter<T: 'static> {
+    index: Index<i32, T, false>,
+    ranks: ops::Range<usize>,
+}
+
+ranked_iterator!([T] OrderedIter<T>, &'static T, Record::value);
+
+impl<T> IntoIterator for &OrderedSet<T> {
+    type Item = &'static T;
+    type IntoIter = OrderedIter<T>;
+
+    #[inline]
+    fn into_iter(self) -> OrderedIter<T> {
+        self.iter()
+    }
+}
+
+impl<T> ops::Index<usize> for OrderedSet<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, index: usize) -> &T {
+        match self.get(index) {
+            Some(entry) => entry,
+            None => panic!("index {index} is past a set of {} entries", self.len()),
+        }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for OrderedSet<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self).finish()
+    }
+}

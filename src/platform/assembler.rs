@@ -1,0 +1,251 @@
+//! Symbol control through the assembler.
+
+/// Hides where `pointer` came from, at no cost.
+#[inline(always)]
+#[expect(
+    clippy::pointers_in_nomem_asm_block,
+    reason = "nothing is read through it"
+)]
+pub(super) fn opaque(mut pointer: *const u8) -> *const u8 {
+    // SAFETY: there is no instruction.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
+    }
+    pointer
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_assembler {
+    ($($items:tt)*) => { $($items)* };
+}
+
+/// Expands to `$items`. Where there is no assembler, it refuses `$what` and expands to `$instead`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_assembler {
+    ({ $($items:tt)* } else $refusal:tt) => { $($items)* };
+}
+
+/// Gives directives to the assembler, in the object file that holds the items around this one.
+///
+/// `global_asm!` cannot stand in a function or name its items, but a naked function can. rustc compiles
+/// every static and what it names, and the linker later drops both. A method is compiled with its type,
+/// which may be in another module, so the second form makes the function a method of `$owner`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __directives {
+    ([]; $($assembly:tt)*) => {
+        const _: () = {
+            #[unsafe(naked)]
+            extern "C" fn __linkage_directives() {
+                ::core::arch::naked_asm!($($assembly)*)
+            }
+            static __LINKAGE_DIRECTIVES: extern "C" fn() = __linkage_directives;
+        };
+    };
+    ([$owner:ty]; $($assembly:tt)*) => {
+        const _: () = {
+            trait __LinkageDirectives {
+                extern "C" fn directives();
+            }
+            impl __LinkageDirectives for $owner {
+                #[unsafe(naked)]
+                extern "C" fn directives() {
+                    ::core::arch::naked_asm!($($assembly)*)
+                }
+            }
+            static __LINKAGE_DIRECTIVES: extern "C" fn() = <$owner as __LinkageDirectives>::directives;
+        };
+    };
+}
+
+/// Defines a symbol of no size, so that a second claim fails the build with a message that holds it.
+/// `$plain` is the same with only the characters that any linker script takes.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __claim {
+    ($($name:expr $(=> $plain:expr)?),*) => {
+        $crate::__directives! { [];
+            $(
+                $crate::__spell!(claims $name),
+                ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
+                $crate::__spell!(hidden $name),
+                ::core::concat!($crate::__spell!(symbol $name), ":"),
+                ".popsection",
+            )*
+        }
+    };
+}
+
+/// Gives `$target` a second, hidden symbol. rustc exports all that it names itself.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __hidden_alias {
+    ($owner:tt $name:expr, $($target:tt)*) => {
+        $crate::__directives! { $owner;
+            ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
+            $crate::__spell!(hidden $name),
+            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
+            target = sym $($target)*,
+        }
+    };
+}
+
+/// Defines `$item`, which is called `$target`, so that an `extern` block can reach it as `$name`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __reachable_as {
+    ($name:expr, $target:ident, $item:item) => {
+        $item
+        $crate::__hidden_alias!([] $name, $target);
+    };
+}
+
+/// Raises the alignment of the current function's section, skipping at most one byte where it stands.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __align_section {
+    ($align:literal) => {
+        // SAFETY: it adds at most a `nop`.
+        unsafe {
+            ::core::arch::asm!(
+                ::core::concat!(".balign ", $align, ",,1"),
+                options(nomem, nostack, preserves_flags)
+            )
+        };
+    };
+}
+
+/// Defines the function `$entry` in `$section`, aligned, as a jump to `$target`.
+///
+/// Only the first function of a shared section can be aligned from within. rustc writes a naked
+/// function's section name into assembly just before its label, so the directive goes in the name. The
+/// mark turns a compiler that stops doing so into an error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __aligned_entry {
+    ([$($attribute:tt)*] $entry:ident, $section:expr, $align:literal, $id:literal, $target:path) => {
+        $($attribute)*
+        #[unsafe(naked)]
+        #[unsafe(link_section = ::core::concat!(
+            $section, $crate::__spell!(code_flags), "\n.balign ", $align,
+            "\n.set ", $crate::__spell!(local $id), ", 1\n.popsection\n.pushsection ", $section
+        ))]
+        extern "C" fn $entry() {
+            ::core::arch::naked_asm!(
+                ::core::concat!(".ifndef ", $crate::__spell!(local $id)),
+                ".error \"linkage: this compiler cannot align a function in a named section\"",
+                ".endif",
+                ::core::concat!($crate::__jump!(), " {target}"),
+                target = sym $target,
+            )
+        }
+    };
+}
+
+macro_rules! jumps {
+    ($($cpus:meta => $instruction:literal,)*) => {$(
+        #[cfg($cpus)]
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __jump { () => { $instruction }; }
+    )*};
+}
+
+jumps! {
+    any(target_arch = "x86", target_arch = "x86_64") => "jmp",
+    any(target_arch = "arm", target_arch = "aarch64", target_arch = "arm64ec", target_arch = "loongarch64") => "b",
+    any(target_arch = "riscv32", target_arch = "riscv64") => "j",
+    target_arch = "s390x" => "jg",
+}
+
+/// Makes `$name` a weak alias of `$target`.
+///
+/// Under fat LTO this and the override land in one file, in either order. Each side leaves a mark for
+/// the other, since testing the symbol itself gives the wrong answer.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_alias {
+    ($id:expr, $name:expr, [$($hidden:ident)?], $target:path) => {
+        $crate::__directives! { [];
+            ::core::concat!(".ifndef ", $crate::__spell!(local $id), "_strong"),
+            ::core::concat!(".set ", $crate::__spell!(local $id), "_weak, 1"),
+            $crate::__spell!(weak $name),
+            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
+            ".endif",
+            $($crate::__spell!($hidden $name),)?
+            target = sym $target,
+        }
+    };
+}
+
+/// Makes `$name` a strong alias of `$target`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __strong_alias {
+    ($id:expr, $name:expr, [$($hidden:ident)?], $target:path) => {
+        $crate::__directives! { [];
+            ::core::concat!(".set ", $crate::__spell!(local $id), "_strong, 1"),
+            ::core::concat!(".ifndef ", $crate::__spell!(local $id), "_weak"),
+            ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
+            ".endif",
+            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
+            $($crate::__spell!($hidden $name),)?
+            target = sym $target,
+        }
+    };
+}
+
+/// Defines `$callee`, which calls the override of `$name` or else `$default`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_function {
+    (
+        $id:literal $name:literal $hidden:tt $default:ident $callee:ident [$pointer:ty]
+        [$($lint:tt)*] $abi:literal { $($declaration:tt)* }
+    ) => {
+        $($lint)*
+        unsafe extern $abi {
+            #[link_name = $crate::__spell!(link_name $name)]
+            $($declaration)*
+        }
+        $crate::__weak_alias!($id, $name, $hidden, $default);
+    };
+}
+
+/// Defines the static `$default`, and makes it the default for `$name`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_static {
+    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] $value:tt) => {
+        $($attribute)*
+        static $default: $ty = $value;
+        $crate::__weak_alias!($id, $name, $hidden, $default);
+    };
+}
+
+/// Defines the override of a weak function or static.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __replace {
+    ($id:literal $name:literal $hidden:tt $site:tt fn $function:ident [$pointer:ty]) => {
+        const _: $pointer = $function;
+        $crate::__strong_alias!($id, $name, $hidden, $function);
+    };
+    (
+        $id:literal $name:literal $hidden:tt $site:tt
+        static [$($head:tt)*] $static:ident [$ty:ty] $explicit:tt $value:tt
+    ) => {
+        $($head)* static $static: $ty = $value;
+        $crate::__strong_alias!($id, $name, $hidden, $static);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __first_priority_after_overrides {
+    () => {
+        ".00000"
+    };
+}

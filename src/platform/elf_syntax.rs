@@ -1,0 +1,61 @@
+//! What hosted and bare-metal ELF spell alike.
+
+/// A set's section. Linkers define `__start_` and `__stop_` symbols for a name that is a C identifier.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __section {
+    ((named $name:literal $before:literal)) => {
+        $name
+    };
+    (($kind:ident $id:literal)) => {
+        ::core::concat!("linkage_", $id, "_data")
+    };
+}
+
+/// The bounds of a set's section. Its marker makes the section exist when there are no entries.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __start_stop {
+    ($place:tt, $element:ty) => {
+        $crate::format::Bounds {
+            marker: $crate::__marker!($crate::__section!($place), $element, 0),
+            ..$crate::__symbol_bounds!(
+                ::core::concat!("__start_", $crate::__section!($place)),
+                ::core::concat!("__stop_", $crate::__section!($place))
+            )
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_section {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+        #[used]
+        #[unsafe(link_section = $crate::__section!($place))]
+        $($head)* static $name: $ty = $value;
+    };
+}
+
+/// `#[used]` is enough: it sets `SHF_GNU_RETAIN`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __keep {
+    ($address:expr) => {};
+}
+
+/// Pieces of assembly.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __spell {
+    (link_name $name:expr) => { $name };
+    (symbol $name:expr) => { ::core::concat!("\"", $name, "\"") };
+    (local $name:expr) => { ::core::concat!(".Llinkage_", $name) };
+    (hidden $name:expr) => { ::core::concat!(".hidden ", $crate::__spell!(symbol $name)) };
+    (protected $name:expr) => { ::core::concat!(".protected ", $crate::__spell!(symbol $name)) };
+    (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
+    // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
+    (claims $name:expr) => { ".pushsection .linkage.claims,\"\",%progbits" };
+    (code_section $id:expr) => { ::core::concat!(".text.linkage_", $id) };
+    (code_flags) => { ",\"ax\",%progbits" };
+}

@@ -1,0 +1,97 @@
+//! The plain set.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+use core::{fmt, slice};
+
+use crate::format::Descriptor;
+use crate::platform::collector::Storage;
+
+/// Entries from anywhere in the program, which the linker lays side by side.
+///
+/// Declare one with [`set`](macro@crate::set), and add to it with [`entry`](crate::entry) or
+/// [`submit!`](crate::submit). It dereferences to a slice, in no promised order.
+pub struct Set<T: 'static> {
+    pub(crate) storage: Storage,
+    #[cfg(feature = "std")]
+    pub(crate) descriptor: *const Descriptor,
+    element: PhantomData<fn(T) -> T>,
+}
+
+// SAFETY: a set hands out only shared references to its entries.
+unsafe impl<T: Sync> Sync for Set<T> {}
+
+impl<T> Set<T> {
+    /// # Safety
+    /// `storage` holds only values of `T`, which is not zero-sized, and `descriptor` describes it.
+    #[doc(hidden)]
+    pub const unsafe fn __new(storage: Storage, descriptor: *const Descriptor) -> Self {
+        let _ = descriptor;
+        Self {
+            storage,
+            #[cfg(feature = "std")]
+            descriptor,
+            element: PhantomData,
+        }
+    }
+
+    #[doc(hidden)]
+    pub const fn __elements(&self) -> &Self {
+        self
+    }
+
+    /// The entries.
+    #[inline]
+    #[must_use]
+    pub fn as_slice(&self) -> &'static [T] {
+        // SAFETY: `__new` was promised that the storage holds values of `T`.
+        unsafe { self.storage.entries() }
+    }
+
+    /// The position of `entry` in the slice, found by its address; `None` if it is not in this set.
+    #[inline]
+    #[must_use]
+    pub fn index_of(&self, entry: &T) -> Option<usize> {
+        position(self.as_slice(), entry).or_else(|| self.storage.index_of_copy(entry))
+    }
+}
+
+/// The index of the element of `entries` that is at `address`.
+#[inline]
+pub(crate) fn position<T>(entries: *const [T], address: *const T) -> Option<usize> {
+    let offset = address.addr().wrapping_sub(entries.addr());
+    let index = offset / size_of::<T>();
+    (index < entries.len() && offset.is_multiple_of(size_of::<T>())).then_some(index)
+}
+
+impl<T> Deref for Set<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T> AsRef<[T]> for Set<T> {
+    #[inline]
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T> IntoIterator for &Set<T> {
+    type Item = &'static T;
+    type IntoIter = slice::Iter<'static, T>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.as_slice().iter()
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Set<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(formatter)
+    }
+}
