@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Report, Target};
-use crate::{Artifact, Build, Profile, repository};
+use crate::{Artifact, Build, Package, Profile, repository};
 
 /// The least and the most that the toolchain does to a program.
 pub const PROFILES: [Profile; 2] = [Profile::Dev, Profile::FatLto];
@@ -38,4 +38,20 @@ pub fn expected_output() -> String {
 /// What it must print.
 pub fn expected() -> Report {
     Report::parse(&expected_output())
+}
+
+/// Another program on the same shell. `source` calls `shell::entry!`, and may use `shell::println!`.
+pub fn on_shell(name: &str, source: &str) -> Package {
+    let shell = repository().join("conformance/shell");
+    Package::bin(name, &format!("#![no_std]\n#![no_main]\n{source}"))
+        .manifest(&format!("shell = {{ path = '{}' }}", shell.display()))
+}
+
+/// Splits its output into what init functions, `main` and fini functions print.
+pub fn phases(output: &str) -> (&str, &str, &str) {
+    let main = output.find("\nmain\n").expect("`main` announces itself") + 1;
+    let (init, rest) = output.split_at(main);
+    let (main, fini) =
+        rest.split_at(rest.find("\nend of main\n").expect("and its end") + "\nend of main\n".len());
+    (init, main, fini)
 }

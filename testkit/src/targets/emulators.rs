@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::{Artifact, Run, repository};
+use crate::{Artifact, Finished, Run, repository};
 
 /// A command that is killed if it hangs, as firmware does after a fault.
 pub(super) fn with_deadline(program: &str) -> Command {
@@ -13,12 +13,11 @@ pub(super) fn with_deadline(program: &str) -> Command {
 }
 
 #[track_caller]
-pub(super) fn run_linux(qemu: &str, libraries: &str, program: &Artifact) -> String {
+pub(super) fn run_linux(qemu: &str, libraries: &str, program: &Artifact) -> Finished {
     with_deadline(qemu)
         .args(["-L", libraries])
         .arg(program.path())
-        .succeed()
-        .stdout
+        .finish()
 }
 
 /// What a programmer would write to flash.
@@ -34,7 +33,7 @@ pub fn flash_image(firmware: &Artifact) -> Artifact {
 
 /// Boots the flash image. Given the ELF file, QEMU would fill RAM too, which no board does.
 #[track_caller]
-pub(super) fn boot_firmware(qemu: &str, board: &[&str], firmware: &Artifact) -> String {
+pub(super) fn boot_firmware(qemu: &str, board: &[&str], firmware: &Artifact) -> Finished {
     let image = flash_image(firmware);
     headless(qemu)
         .args(board)
@@ -43,12 +42,11 @@ pub(super) fn boot_firmware(qemu: &str, board: &[&str], firmware: &Artifact) -> 
         .args(["-icount", "shift=7,sleep=off"])
         .arg("-kernel")
         .arg(image.path())
-        .succeed()
-        .stdout
+        .finish()
 }
 
 #[track_caller]
-pub(super) fn boot_uefi(application: &Artifact) -> String {
+pub(super) fn boot_uefi(application: &Artifact) -> Finished {
     let boot_folder = application.folder().join("disk/EFI/BOOT");
     fs::create_dir_all(&boot_folder)
         .and_then(|()| fs::copy(application.path(), boot_folder.join("BOOTX64.EFI")))
@@ -66,8 +64,7 @@ pub(super) fn boot_uefi(application: &Artifact) -> String {
         ])
         .args(["-drive", "file=fat:disk,format=raw,if=virtio,readonly=on"])
         .args(["-debugcon", "stdio"])
-        .succeed()
-        .stdout
+        .finish()
 }
 
 fn headless(qemu: &str) -> Command {
@@ -78,13 +75,12 @@ fn headless(qemu: &str) -> Command {
     command
 }
 
-/// Calls these exports in turn on one instance of a module, and returns what it printed.
+/// Calls these exports in turn on one instance of a module.
 #[track_caller]
-pub fn call_wasm_exports(module: &Artifact, exports: &[&str]) -> String {
+pub fn call_wasm_exports(module: &Artifact, exports: &[&str]) -> Finished {
     with_deadline("node")
         .arg(repository().join("conformance/hosts/run-wasm.mjs"))
         .arg(module.path())
         .args(exports)
-        .succeed()
-        .stdout
+        .finish()
 }

@@ -1,7 +1,7 @@
 //! The table of targets: how each is built and run.
 
 use super::{emulators, wine};
-use crate::{Artifact, Build, Toolchain, repository};
+use crate::{Artifact, Build, Finished, Run, Toolchain, repository};
 
 /// A system, or a way of building for one, that the tests cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,9 +106,17 @@ impl Target {
     /// Runs a program that is built on `conformance/shell`, expects success, and returns what it printed.
     #[track_caller]
     pub fn run(self, program: &Artifact) -> String {
+        let finished = self.finish(program);
+        assert!(finished.status.success(), "{self:?} failed with {finished}");
+        finished.stdout
+    }
+
+    /// Runs such a program, however it ends.
+    #[track_caller]
+    pub fn finish(self, program: &Artifact) -> Finished {
         match self {
             Self::Native | Self::NativeMsrv | Self::NativePortable | Self::AddressSanitizer => {
-                program.run()
+                program.command().finish()
             }
             Self::Aarch64Linux => {
                 emulators::run_linux("qemu-aarch64", "/usr/aarch64-linux-gnu", program)

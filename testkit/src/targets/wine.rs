@@ -5,18 +5,18 @@ use std::path::Path;
 use std::process::Command;
 
 use super::emulators::with_deadline;
-use crate::{Artifact, Run, repository};
+use crate::{Artifact, Finished, Run, repository};
 
 #[track_caller]
-pub(super) fn run(program: &Artifact) -> String {
+pub(super) fn run(program: &Artifact) -> Finished {
     run_in(program.folder(), &[file_name(program)])
 }
 
-/// Has a C program take these steps with a DLL, and returns what both printed.
+/// Has a C program take these steps with a DLL.
 ///
 /// A step is `load`, `run` or `unload`. Any other word is printed.
 #[track_caller]
-pub fn drive_dll(dll: &Artifact, steps: &[&str]) -> String {
+pub fn drive_dll(dll: &Artifact, steps: &[&str]) -> Finished {
     compile_host_file(dll.folder(), "load-dll.c", &["-o", "load-dll.exe"]);
     run_in(
         dll.folder(),
@@ -25,7 +25,7 @@ pub fn drive_dll(dll: &Artifact, steps: &[&str]) -> String {
 }
 
 #[track_caller]
-fn run_in(folder: &Path, command_line: &[&str]) -> String {
+fn run_in(folder: &Path, command_line: &[&str]) -> Finished {
     compile_host_file(
         folder,
         "bcryptprimitives.c",
@@ -49,8 +49,7 @@ fn run_in(folder: &Path, command_line: &[&str]) -> String {
             "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
         )
         .env_remove("DISPLAY")
-        .succeed()
-        .stdout
+        .finish()
 }
 
 #[track_caller]
