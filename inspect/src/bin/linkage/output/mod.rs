@@ -1,0 +1,109 @@
+//! Standard output: colour, tables, JSON and a reader that leaves early.
+#![allow(dead_code, unused_imports)]
+
+mod json;
+mod table;
+
+pub use table::Table;
+
+use std::env;
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use linkage_inspect::text::Escaped;
+
+pub const PLAIN: Style = Style::new();
+pub const HEADING: Style = Style::new().bold();
+pub const NAME: Style = AnsiColor::Cyan.on_default();
+pub const FAINT: Style = Style::new().dimmed();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+
+/// Buffered standard output. Text from a binary goes through [`Output::paint`], [`Output::table`] or
+/// [`Output::json`], which escape it.
+pub struct Output {
+    buffer: BufWriter<Pipe>,
+    colour: bool,
+}
+
+impl Output {
+    pub fn stdout() -> Self {
+        let stdout = io::stdout();
+        let declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+        Self {
+            colour: stdout.is_terminal() && !declined,
+            buffer: BufWriter::with_capacity(1 << 16, Pipe(Some(stdout.lock()))),
+        }
+    }
+
+    /// `text`, escaped, and in `style` on a terminal.
+    pub fn paint<'a>(&self, style: Style, text: &'a str) -> Painted<'a> {
+        Painted(if self.colour { style } else { PLAIN }, text)
+    }
+
+    /// Writes `text`, painted, as one line.
+    pub fn line(&mut self, style: Style, text: &str) -> io::Result<()> {
+        let painted = self.paint(style, text);
+        writeln!(self, "{painted}")
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.buffer.flush()
+    }
+}
+
+/// See [`Output::paint`].
+pub struct Painted<'a>(Style, &'a str);
+
+impl Display for Painted<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(style, text) = *self;
+        write!(formatter, "{style}{}{style:#}", Escaped(text))
+    }
+}
+
+/// Discards what follows a closed pipe, so that a command stays quiet and keeps its own exit status.
+struct Pipe(Option<StdoutLock<'static>>);
+
+impl Pipe {
+    fn attempt(
+        &mut self,
+        action: impl FnOnce(&mut StdoutLock) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match self.0.as_mut().map_or(Ok(()), action) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                self.0 = None;
+                Ok(())
+            }
+            result => result,
+        }
+    }
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|stdout| stdout.write_all(bytes))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|stdout| stdout.flush())
+    }
+}
