@@ -1,0 +1,59 @@
+//! What running a command costs.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+/// A command that succeeded.
+pub struct Run {
+    pub stdout: String,
+    /// User and system time, its descendants' included. Other load on the machine barely changes it.
+    pub cpu: Duration,
+    pub elapsed: Duration,
+}
+
+/// Runs `command`, and fails unless it succeeds.
+pub fn run(command: &mut Command) -> Result<Run> {
+    let (cpu_before, start) = (cpu_of_children()?, Instant::now());
+    let output = command
+        .output()
+        .with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    let elapsed = start.elapsed();
+    ensure!(
+        output.status.success(),
+        "{command:?} ended with {}:\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(Run {
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+        cpu: cpu_of_children()? - cpu_before,
+        elapsed,
+    })
+}
+
+fn cpu_of_children() -> Result<Duration> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    let microseconds = (usage.user_time() + usage.system_time()).num_microseconds();
+    Ok(Duration::from_micros(microseconds.try_into()?))
+}
+
+/// How many instructions `program` runs, the loader's included, as valgrind counts them.
+pub fn instructions(program: &Path) -> Result<u64> {
+    let report = tempfile::NamedTempFile::new()?;
+    run(Command::new("valgrind")
+        .args(["--tool=cachegrind", "--cache-sim=no"])
+        .arg(format!("--cachegrind-out-file={}", report.path().display()))
+        .arg(program))?;
+    let report = fs::read_to_string(report)?;
+    let total = report
+        .lines()
+        .find_map(|line| line.strip_prefix("summary:"))
+        .context("valgrind wrote no summary")?;
+    Ok(total.trim().parse()?)
+}

@@ -1,0 +1,199 @@
+//! The ways to write the registry, and the source of each.
+
+use std::fmt::{self, Display, Write};
+
+use crate::repository;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Contender {
+    ByHand,
+    Set(Spelling),
+    Linkme,
+    Inventory,
+    LinkSection,
+    OrderedSet(Spelling),
+    Map(Spelling),
+    ScatteredMap,
+    /// A `LazyLock<HashMap>` that is filled from the hand-written section.
+    HashMap,
+}
+
+/// How an entry is added to one of our sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spelling {
+    Entry,
+    Submit,
+}
+
+use Contender::*;
+
+const SECTION_BY_HAND: &str = r#"
+fn section() -> &'static [Command] {
+    unsafe extern "Rust" {
+        static __start_commands: [Command; 0];
+        static __stop_commands: [Command; 0];
+    }
+    let (start, stop) = ((&raw const __start_commands).cast::<Command>(), &raw const __stop_commands);
+    unsafe { std::slice::from_raw_parts(start, (stop.addr() - start.addr()) / size_of::<Command>()) }
+}
+"#;
+
+const LAZY_HASH_MAP: &str = "
+static COMMANDS: std::sync::LazyLock<std::collections::HashMap<&str, &Command>> =
+    std::sync::LazyLock::new(|| section().iter().map(|command| (command.name, command)).collect());
+";
+
+impl Contender {
+    pub const ALL: [Self; 11] = [
+        ByHand,
+        Set(Spelling::Entry),
+        Set(Spelling::Submit),
+        Linkme,
+        Inventory,
+        LinkSection,
+        OrderedSet(Spelling::Entry),
+        Map(Spelling::Entry),
+        Map(Spelling::Submit),
+        ScatteredMap,
+        HashMap,
+    ];
+
+    pub fn is_map(self) -> bool {
+        matches!(self, Map(_) | ScatteredMap | HashMap)
+    }
+
+    /// Whether its first use builds something.
+    pub fn is_lazy(self) -> bool {
+        matches!(self, OrderedSet(_) | Map(_) | HashMap)
+    }
+
+    /// Its line under `[dependencies]`. The lock file picks the peers' versions.
+    pub fn dependency(self) -> String {
+        let peer = match self {
+            ByHand | HashMap => return String::new(),
+            Set(_) | OrderedSet(_) | Map(_) => {
+                return format!("linkage-attr.path = '{}'", repository().display());
+            }
+            Linkme => "linkme",
+            Inventory => "inventory",
+            LinkSection => "link-section",
+            ScatteredMap => "scattered-collect",
+        };
+        format!("{peer} = '*'")
+    }
+
+    /// A `main.rs` that hands a registry of `entries` commands to the probe.
+    pub fn probed_program(self, entries: u32) -> String {
+        let look_up = match self.is_map() {
+            true => {
+                "Some(|names| names.iter().map(|name| COMMANDS.get(name.as_str()).unwrap().id).sum())"
+            }
+            false => "None",
+        };
+        format!(
+            "{}\nfn main() {{ probe::main(&probe::Registry {{ entries: {entries}, walk, look_up: {look_up} }}) }}\n",
+            self.registry(entries)
+        )
+    }
+
+    /// A `main.rs` with one entry, which needs no other crate.
+    pub fn smallest_program(self) -> String {
+        self.registry(1) + "fn main() { assert_eq!(walk(), 0) }\n"
+    }
+
+    fn registry(self, entries: u32) -> String {
+        let mut source = format!(
+            "pub struct Command {{ pub name: &'static str, pub run: fn(u64) -> u64, pub id: u64 }}\n\
+             fn run(argument: u64) -> u64 {{ argument + 1 }}\n\
+             fn walk() -> u64 {{ {}.map(|command| command.id).sum() }}\n\
+             {}\n",
+            self.commands(),
+            self.declaration(),
+        );
+        for id in 0..entries {
+            writeln!(source, "{}", self.entry(id)).expect("a string takes any text");
+        }
+        source
+    }
+
+    fn declaration(self) -> String {
+        let (attribute, ty) = match self {
+            ByHand => return SECTION_BY_HAND.to_owned(),
+            HashMap => return [SECTION_BY_HAND, LAZY_HASH_MAP].concat(),
+            Inventory => return "inventory::collect!(Command);".to_owned(),
+            Set(_) => ("linkage::set", "linkage::Set<Command>"),
+            OrderedSet(_) => ("linkage::set", "linkage::OrderedSet<Command>"),
+            Map(_) => ("linkage::set", "linkage::Map<&'static str, Command>"),
+            Linkme => ("linkme::distributed_slice", "[Command]"),
+            LinkSection => (
+                "link_section::section(typed)",
+                "link_section::TypedSection<Command>",
+            ),
+            ScatteredMap => (
+                "scattered_collect::gather",
+                "scattered_collect::map::ScatteredMap<&'static str, Command>",
+            ),
+        };
+        format!("#[{attribute}] static COMMANDS: {ty};")
+    }
+
+    /// An iterator over every `&Command`.
+    fn commands(self) -> &'static str {
+        match self {
+            ByHand => "section().iter()",
+            Inventory => "inventory::iter::<Command>.into_iter()",
+            Set(_) | OrderedSet(_) | Linkme | LinkSection => "COMMANDS.iter()",
+            Map(_) | ScatteredMap | HashMap => "COMMANDS.values()",
+        }
+    }
+
+    fn entry(self, id: u32) -> String {
+        let name = format!("\"command{id:05}\"");
+        let value = format!("Command {{ name: {name}, run, id: {id} }}");
+        let named =
+            |attribute: &str| format!("#[{attribute}] static COMMAND_{id}: Command = {value};");
+        let ours = |spelling, parameter: &str| match spelling {
+            Spelling::Entry => named(&format!("linkage::entry(COMMANDS{parameter})")),
+            Spelling::Submit => format!("linkage::submit!(COMMANDS, {value}{parameter});"),
+        };
+        match self {
+            ByHand | HashMap => named("used] #[unsafe(link_section = \"commands\")"),
+            Set(spelling) => ours(spelling, ""),
+            // Scattered and with ties, so that the sort has real work.
+            OrderedSet(spelling) => ours(spelling, &format!(", order = {}", id * 7919 % 101)),
+            Map(spelling) => ours(spelling, &format!(", key = {name}")),
+            Linkme => named("linkme::distributed_slice(COMMANDS)"),
+            Inventory => format!("inventory::submit! {{ {value} }}"),
+            LinkSection => named("link_section::in_section(COMMANDS)"),
+            ScatteredMap => format!(
+                "#[scattered_collect::scatter(COMMANDS)] \
+                 static COMMAND_{id}: (&'static str, Command) = ({name}, {value});"
+            ),
+        }
+    }
+}
+
+impl Display for Contender {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Set(spelling) => write!(formatter, "`Set`, {spelling}"),
+            OrderedSet(spelling) => write!(formatter, "`OrderedSet`, {spelling}"),
+            Map(spelling) => write!(formatter, "`Map`, {spelling}"),
+            ByHand => formatter.write_str("by hand"),
+            Linkme => formatter.write_str("linkme"),
+            Inventory => formatter.write_str("inventory"),
+            LinkSection => formatter.write_str("link-section"),
+            ScatteredMap => formatter.write_str("scattered-collect"),
+            HashMap => formatter.write_str("lazy `HashMap`"),
+        }
+    }
+}
+
+impl Display for Spelling {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Entry => "`#[entry]`",
+            Self::Submit => "`submit!`",
+        })
+    }
+}
