@@ -9,12 +9,16 @@ mod expand;
 #[doc(hidden)]
 pub mod format;
 mod gate;
+#[cfg(feature = "std")]
+mod images;
 mod ordered;
 mod platform;
 mod routines;
 mod set;
 
 pub use describe::Describe;
+#[cfg(feature = "std")]
+pub use images::{Image, ImageError};
 pub use linkage_attr_macros::{Describe, entry, fini, handler, init, linkage, overrides, set};
 pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
 pub use routines::{run_fini, run_init};
@@ -70,5 +74,7 @@ pub mod __private {
     pub use crate::ordered::{IndexState, Record, Slots};
     pub use crate::platform::support::*;
     pub use crate::routines::support::*;
-    pub use linkage_attr_macros::{__impl_header, after, error_at, submit, vector_table};
+    pub use linkage_attr_macros::{
+        __impl_header, after, error_at, once_per_set, submit, vector_table,
+    };
 }

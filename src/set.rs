@@ -40,6 +40,12 @@ impl<T> Set<T> {
         self
     }
 
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub const fn __descriptor(&self) -> *const Descriptor {
+        self.descriptor
+    }
+
     /// The entries.
     #[inline]
     #[must_use]

@@ -50,12 +50,12 @@ impl Destination {
             position,
         } = self;
         let site = identity::site();
-        companion::ask(
-            set,
-            krate,
-            "__entry",
-            &quote!([#set] #site [#position] #subject),
-        )
+        let request = quote!([#set] #site [#position] #subject);
+        let mut output = companion::ask(set, krate, "__entry", &request);
+        if cfg!(feature = "images") {
+            output.extend(companion::ask(set, krate, "__contribute", &quote!([#set])));
+        }
+        output
     }
 }
 

@@ -118,6 +118,12 @@ pub fn after(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn once_per_set(input: TokenStream) -> TokenStream {
+    set::once_per_set(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn error_at(input: TokenStream) -> TokenStream {
     errors::error_at(input.into()).into()
 }

@@ -1,5 +1,8 @@
 //! `#[linkage::set]`.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -151,6 +154,7 @@ fn declare(
     } = item;
     let Shape { kind, key, element } = shape;
     let (text, number, label) = (id.text(), id.number(), name.unraw().to_string());
+    first_mention(number.to_string());
     let place = match section.map(LitStr::value) {
         Some(name) => {
             // The start of a name that sorts just before this one.
@@ -186,5 +190,23 @@ fn declare(
         #sized
         #companion_macro
         #companion_type
+    }
+}
+
+/// Whether the crate being compiled has neither declared nor added to this set before.
+fn first_mention(number: String) -> bool {
+    static MENTIONED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut mentioned = MENTIONED.lock().unwrap_or_else(PoisonError::into_inner);
+    mentioned.insert(number)
+}
+
+/// The input is `number { items }`. Only a crate's first call for another crate's set gives the items.
+pub fn once_per_set(input: TokenStream) -> TokenStream {
+    let mut input = Cursor::new(input);
+    let is_first = first_mention(input.token().into_token_stream().to_string());
+    if is_first {
+        input.contents()
+    } else {
+        TokenStream::new()
     }
 }

@@ -113,6 +113,35 @@ macro_rules! __entry {
     };
 }
 
+/// Announces the entries that a crate adds to another crate's set. If that crate is in a Rust `dylib`, its
+/// own announcement is in another image. COFF's markers cannot be repeated, so there it is left out.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __contribute {
+    ($kind:ident $place:tt $number:tt $set_name:tt { [$set:path] }) => {
+        $crate::__private::once_per_set! { $number { $crate::__contribute! { @announce $place $number $set } } }
+    };
+    (@announce $place:tt $number:tt $set:path) => {
+        $crate::__if_linked! {
+            $crate::__by_format! {
+                elf { $crate::__contribute! { @here $place $number $set } } bare {} coff {}
+                macho { $crate::__contribute! { @here $place $number $set } } wasm {}
+            }
+        }
+    };
+    (@here $place:tt $number:tt $set:path) => {
+        const _: () = {
+            static __LINKAGE_PRESENCE: $crate::format::Presence = $crate::format::Presence {
+                descriptor: $set.__elements().__descriptor(),
+                bounds: $crate::__bounds!($place, <$set as $crate::__private::Declared<$number>>::Stored),
+            };
+            $crate::__announce!(__LINKAGE_PRESENCE);
+        };
+    };
+    // `__entry!` reports what is not a set.
+    ($($other:tt)*) => {};
+}
+
 /// Reports a mistake, and still defines the static so that no more errors follow.
 #[doc(hidden)]
 #[macro_export]

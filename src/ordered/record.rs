@@ -118,14 +118,16 @@ impl<K, V> Record<K, V> {
     }
 
     fn source(&self) -> Source<'static> {
-        // SAFETY: `new` made this origin.
-        unsafe { source(&self.origin) }
+        let origin = &self.origin;
+        // SAFETY: `new` took both parts from one static string.
+        let text = unsafe { core::slice::from_raw_parts(origin.text, origin.text_len as usize) };
+        Source::new(text, origin.line, origin.column, origin.ordinal)
     }
 }
 
 impl<K: Key, V> Record<K, V> {
     #[inline]
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
         self.key
             .cmp(&other.key)
             .then_with(|| self.source().cmp(&other.source()))
@@ -133,22 +135,16 @@ impl<K: Key, V> Record<K, V> {
 
     #[cold]
     pub(super) fn duplicate(&self, other: &Self) -> ! {
-        panic!("{}", Duplicate(self.key, [self.source(), other.source()]))
+        panic!("{}", self.duplicate_message(other))
+    }
+
+    pub(crate) fn duplicate_message(&self, other: &Self) -> impl fmt::Display {
+        Duplicate(self.key, [self.source(), other.source()])
     }
 }
 
-/// Reads an origin.
-///
-/// # Safety
-/// [`Record::new`] made it, in an image that stays loaded.
-pub(crate) unsafe fn source(origin: &Origin) -> Source<'static> {
-    // SAFETY: both parts came from one static string.
-    let text = unsafe { core::slice::from_raw_parts(origin.text, origin.text_len as usize) };
-    Source::new(text, origin.line, origin.column, origin.ordinal)
-}
-
 /// Says that two entries have one key.
-pub(crate) struct Duplicate<K>(pub(crate) K, pub(crate) [Source<'static>; 2]);
+struct Duplicate<K>(K, [Source<'static>; 2]);
 
 impl<K: fmt::Debug> fmt::Display for Duplicate<K> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

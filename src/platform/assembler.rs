@@ -1,5 +1,16 @@
 //! Symbol control through the assembler.
 
+// On COFF, GNU ld resolves a weak default only for references from the object file that defines it.
+#[cfg_attr(
+    all(windows, target_env = "gnu", not(target_abi = "llvm")),
+    path = "weak_variable.rs"
+)]
+#[path = "weak_symbol.rs"]
+mod weak;
+
+#[cfg(feature = "std")]
+pub(super) const EXISTS: bool = true;
+
 /// Hides where `pointer` came from, at no cost.
 #[inline(always)]
 #[expect(
@@ -172,7 +183,8 @@ macro_rules! __weak_alias {
             ::core::concat!(".ifndef ", $crate::__spell!(local $id), "_strong"),
             ::core::concat!(".set ", $crate::__spell!(local $id), "_weak, 1"),
             $crate::__spell!(weak $name),
-            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
+            // On Mach-O a bare alias takes its target's flags, and so would not be weak.
+            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}", $crate::__spell!(own_flags)),
             ".endif",
             $($crate::__spell!($hidden $name),)?
             target = sym $target,
@@ -194,58 +206,5 @@ macro_rules! __strong_alias {
             $($crate::__spell!($hidden $name),)?
             target = sym $target,
         }
-    };
-}
-
-/// Defines `$callee`, which calls the override of `$name` or else `$default`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __weak_function {
-    (
-        $id:literal $name:literal $hidden:tt $default:ident $callee:ident [$pointer:ty]
-        [$($lint:tt)*] $abi:literal { $($declaration:tt)* }
-    ) => {
-        $($lint)*
-        unsafe extern $abi {
-            #[link_name = $crate::__spell!(link_name $name)]
-            $($declaration)*
-        }
-        $crate::__weak_alias!($id, $name, $hidden, $default);
-    };
-}
-
-/// Defines the static `$default`, and makes it the default for `$name`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __weak_static {
-    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] $value:tt) => {
-        $($attribute)*
-        static $default: $ty = $value;
-        $crate::__weak_alias!($id, $name, $hidden, $default);
-    };
-}
-
-/// Defines the override of a weak function or static.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __replace {
-    ($id:literal $name:literal $hidden:tt $site:tt fn $function:ident [$pointer:ty]) => {
-        const _: $pointer = $function;
-        $crate::__strong_alias!($id, $name, $hidden, $function);
-    };
-    (
-        $id:literal $name:literal $hidden:tt $site:tt
-        static [$($head:tt)*] $static:ident [$ty:ty] $explicit:tt $value:tt
-    ) => {
-        $($head)* static $static: $ty = $value;
-        $crate::__strong_alias!($id, $name, $hidden, $static);
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __first_priority_after_overrides {
-    () => {
-        ".00000"
     };
 }

@@ -245,6 +245,7 @@ macro_rules! __spell {
     (hidden $name:expr) => { "" };
     (protected $name:expr) => { "" };
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
+    (own_flags) => { "" };
     (claims $name:expr) => { ".pushsection .rdata,\"dr\"" };
     (code_section $id:expr) => { ::core::concat!(".text$linkage_", $id) };
     (code_flags) => { ",\"xr\"" };

@@ -54,6 +54,7 @@ macro_rules! __spell {
     (hidden $name:expr) => { ::core::concat!(".hidden ", $crate::__spell!(symbol $name)) };
     (protected $name:expr) => { ::core::concat!(".protected ", $crate::__spell!(symbol $name)) };
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
+    (own_flags) => { "" };
     // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
     (claims $name:expr) => { ".pushsection .linkage.claims,\"\",%progbits" };
     (code_section $id:expr) => { ::core::concat!(".text.linkage_", $id) };

@@ -7,6 +7,9 @@ pub(crate) mod support {
     pub use super::Storage;
 }
 
+#[cfg(feature = "std")]
+pub(super) const IS_LINKED: bool = true;
+
 /// Where a set's entries are.
 #[derive(Clone, Copy)]
 pub struct Storage(pub Bounds);

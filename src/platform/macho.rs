@@ -148,6 +148,7 @@ macro_rules! __spell {
             ".globl ", $crate::__spell!(symbol $name), "\n.weak_definition ", $crate::__spell!(symbol $name)
         )
     };
+    (own_flags) => { " + 0" };
     (claims $name:expr) => {
         ::core::concat!(".pushsection __TEXT,__const\n.no_dead_strip ", $crate::__spell!(symbol $name))
     };

@@ -1,5 +1,5 @@
 //! Everything that depends on the target. The procedural macros run on the host, so they leave each such
-//! choice to a macro of one of the four modules below.
+//! choice to a macro of one of the modules below.
 //!
 //! The first `path` whose condition holds picks a module's file. All files of a module define the same
 //! macros.
@@ -63,6 +63,24 @@ pub(crate) mod assembler;
 )]
 #[path = "loaded.rs"]
 pub(crate) mod memory;
+
+/// How to list the loaded images.
+#[cfg(feature = "std")]
+#[cfg_attr(target_vendor = "apple", path = "loader/apple.rs")]
+#[cfg_attr(windows, path = "loader/windows.rs")]
+#[cfg_attr(
+    all(
+        unix,
+        not(any(target_family = "wasm", target_os = "fuchsia", target_os = "openbsd"))
+    ),
+    path = "loader/elf.rs"
+)]
+#[path = "loader/none.rs"]
+pub(crate) mod loader;
+
+/// Whether sets announce themselves, and the loader can be asked for them.
+#[cfg(feature = "std")]
+pub(crate) const FINDS_IMAGES: bool = loader::EXISTS && collector::IS_LINKED && assembler::EXISTS;
 
 pub(crate) mod section;
 

@@ -17,6 +17,9 @@ pub(crate) mod support {
     pub use super::{Entry, Link, Registry, Storage};
 }
 
+#[cfg(feature = "std")]
+pub(super) const IS_LINKED: bool = false;
+
 /// Where a set's entries are.
 #[derive(Clone, Copy)]
 pub enum Storage {

@@ -8,7 +8,7 @@ use super::methods::Owner;
 use super::{Request, sections, weak};
 use crate::companion::ours;
 use crate::errors::Errors;
-use crate::identity::Identity;
+use crate::identity::{self, Identity};
 use crate::syntax::Function;
 
 const NEEDS_BLOCK: &str = "put `#[linkage::linkage]` on the `impl` block too, so that the attribute can name this function and see whether it is generic; a trait's default body cannot take it";
@@ -148,10 +148,12 @@ fn symbol_items(request: &Request, owner: Option<&TokenStream>, path: &TokenStre
 pub fn keep(request: &Request, path: &TokenStream) -> Option<TokenStream> {
     let krate = &request.krate;
     request.used.as_ref().map(|_| {
+        let site = identity::site();
         quote! {
             #[used]
             static __LINKAGE_USED: #krate::__private::Address = #krate::__private::Address(#path as *const ());
             #krate::__keep! { &raw const __LINKAGE_USED }
+            #krate::__anchor! { #site }
         }
     })
 }

@@ -161,6 +161,15 @@ impl Request {
         quote!(#krate::__needs_assembler! { { #items } else { #refusal #instead } })
     }
 
+    pub fn weak_name_limit(&self) -> Option<TokenStream> {
+        let krate = &self.krate;
+        let message = "this target has no weak symbols, so a `weak` item cannot have a `name`; leave that out with `cfg_attr`";
+        self.name.as_ref().map(|_| {
+            let refusal = deferred(self.word("name"), message);
+            quote!(#krate::__unless_weak_symbols! { #refusal })
+        })
+    }
+
     pub fn alignment_limit(&self) -> Option<TokenStream> {
         let krate = &self.krate;
         let message = "this target's loader aligns an image to only 4096 bytes; use that or less";

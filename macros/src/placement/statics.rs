@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 
 use super::{Request, sections, weak};
 use crate::errors::Errors;
-use crate::identity::Identity;
+use crate::identity::{self, Identity};
 use crate::syntax::{Static, types};
 
 pub fn expand(request: &Request, item: &mut Static, errors: &mut Errors) -> Option<TokenStream> {
@@ -57,10 +57,13 @@ pub fn expand(request: &Request, item: &mut Static, errors: &mut Errors) -> Opti
 /// What `used` needs besides rustc's attribute.
 pub fn keep(request: &Request, name: TokenStream) -> Option<TokenStream> {
     let krate = &request.krate;
-    request
-        .used
-        .as_ref()
-        .map(|_| quote!(#krate::__keep! { &raw const #name }))
+    request.used.as_ref().map(|_| {
+        let site = identity::site();
+        quote! {
+            #krate::__keep! { &raw const #name }
+            #krate::__anchor! { #site }
+        }
+    })
 }
 
 /// Declares the static that users see, as another name for the symbol `symbol`.

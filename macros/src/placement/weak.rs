@@ -69,11 +69,7 @@ impl Symbol {
             id,
             &quote!(#krate::__private::Weak<#ty>),
         );
-        let nothing = TokenStream::new();
-        let limit = request
-            .name
-            .as_ref()
-            .map(|_| request.with_assembler("name", &nothing, &nothing));
+        let limit = request.weak_name_limit();
         quote! {
             #companion_macro #companion_type #limit
             #krate::__note_of! { "weak", #label, #text, #name }
