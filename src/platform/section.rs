@@ -21,7 +21,10 @@ pub(super) struct Span {
 }
 
 impl Span {
-    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "wasm has no bounds"))]
+    #[cfg_attr(
+        target_family = "wasm",
+        expect(dead_code, reason = "wasm has no bounds")
+    )]
     #[inline]
     pub(super) fn between(start: *const u8, stop: *const u8) -> Self {
         // To the optimiser a bound is an object of its own, which no entry can alias or equal.

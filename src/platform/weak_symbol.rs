@@ -1,0 +1,61 @@
+//! Weak items as weak symbols, which the linker resolves.
+
+/// Expands to `$refusal` where a weak item cannot have a symbol of the user's choice.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unless_weak_symbols {
+    ($($refusal:tt)*) => {};
+}
+
+/// Defines `$callee`, which calls the override of `$name` or else `$default`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_function {
+    (
+        $id:literal $name:literal $hidden:tt $default:ident $callee:ident [$pointer:ty]
+        [$($lint:tt)*] $abi:literal { $($declaration:tt)* }
+    ) => {
+        $($lint)*
+        unsafe extern $abi {
+            #[link_name = $crate::__spell!(link_name $name)]
+            $($declaration)*
+        }
+        $crate::__weak_alias!($id, $name, $hidden, $default);
+    };
+}
+
+/// Defines the static `$default`, and makes it the default for `$name`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_static {
+    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] $value:tt) => {
+        $($attribute)*
+        static $default: $ty = $value;
+        $crate::__weak_alias!($id, $name, $hidden, $default);
+    };
+}
+
+/// Defines the override of a weak function or static.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __replace {
+    ($id:literal $name:literal $hidden:tt $site:tt fn $function:ident [$pointer:ty]) => {
+        const _: $pointer = $function;
+        $crate::__strong_alias!($id, $name, $hidden, $function);
+    };
+    (
+        $id:literal $name:literal $hidden:tt $site:tt
+        static [$($head:tt)*] $static:ident [$ty:ty] $explicit:tt $value:tt
+    ) => {
+        $($head)* static $static: $ty = $value;
+        $crate::__strong_alias!($id, $name, $hidden, $static);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __first_priority_after_overrides {
+    () => {
+        ".00000"
+    };
+}
