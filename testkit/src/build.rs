@@ -159,6 +159,22 @@ impl Build {
         cargo.args(arguments).succeed()
     }
 
+    /// Runs a tool that drives cargo itself, with cargo's options after its own `arguments`.
+    #[track_caller]
+    pub fn through(&self, tool: &Path, arguments: &[&str]) -> Finished {
+        let (cargo, _lock) = self.prepare("build");
+        let mut command = Command::new(tool);
+        command.args(arguments).args(cargo.get_args().skip(1));
+        command.current_dir(cargo.get_current_dir().expect("cargo has a folder"));
+        for (name, value) in cargo.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command.finish()
+    }
+
     /// Writes the sources out. Until the returned lock is dropped, no other test touches them or the output.
     fn prepare(&self, subcommand: &str) -> (Command, File) {
         let shared = repository()
@@ -199,7 +215,7 @@ impl Build {
 }
 
 /// The main file of the crate that cargo finished last, which is the one that depends on all the others.
-fn last_artifact(messages: &str) -> PathBuf {
+pub(crate) fn last_artifact(messages: &str) -> PathBuf {
     let artifact = messages
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())

@@ -17,6 +17,7 @@ mod options;
 mod package;
 mod process;
 pub mod targets;
+mod tool;
 mod toolchain;
 
 use std::path::Path;
@@ -29,6 +30,7 @@ pub use object;
 pub use options::{Linker, Profile};
 pub use package::Package;
 pub use process::{Finished, Run};
+pub use tool::linkage_tool;
 pub use toolchain::Toolchain;
 
 /// The root of the checkout, which is also the folder of the `linkage-attr` package.
