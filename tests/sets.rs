@@ -268,30 +268,37 @@ fn entries_keep_a_large_alignment() {
 }
 
 #[test]
-fn entries_may_refer_to_each_other_and_to_their_set() {
+fn an_entry_may_refer_to_its_own_set() {
     struct Service {
-        needs: Option<&'static Service>,
         peers: &'static Set<Service>,
     }
 
     #[linkage::set]
     static SERVICES: Set<Service>;
+    linkage::submit!(SERVICES, Service { peers: &SERVICES });
+
+    assert!(ptr::eq(&SERVICES[0].peers[0], &SERVICES[0]));
+}
+
+// On the portable back end a named entry is a wrapper, which a constant cannot dereference.
+#[cfg(not(linkage_portable))]
+#[test]
+fn an_entry_may_refer_to_another() {
+    struct Service {
+        needs: Option<&'static Service>,
+    }
+
+    #[linkage::set]
+    static SERVICES: Set<Service>;
     #[linkage::entry(SERVICES)]
-    static DISK: Service = Service {
-        needs: None,
-        peers: &SERVICES,
-    };
-    linkage::submit!(
-        SERVICES,
-        Service {
-            needs: Some(&DISK),
-            peers: &SERVICES
-        }
-    );
+    static DISK: Service = Service { needs: None };
+    linkage::submit!(SERVICES, Service { needs: Some(&DISK) });
 
     let needed = SERVICES.iter().find_map(|service| service.needs).unwrap();
-    assert_eq!(SERVICES.index_of(needed), SERVICES.index_of(&DISK));
-    assert_eq!(needed.peers.len(), 2);
+    assert!(ptr::eq(
+        needed,
+        &SERVICES[SERVICES.index_of(&DISK).unwrap()]
+    ));
 }
 
 #[test]
