@@ -20,6 +20,20 @@ macro_rules! __weak_function {
             #[link_name = $crate::__spell!(link_name $name)]
             $($declaration)*
         }
+        $crate::__weak_function!(@alias $id $name $hidden $default);
+    };
+    // On Mach-O, lld moves every symbol at a replaced default's address to the override, and the optimiser
+    // gives functions with equal code one address. It never merges naked functions.
+    (@alias $id:literal $name:literal $hidden:tt $default:ident) => {
+        #[cfg(target_vendor = "apple")]
+        const _: () = {
+            #[unsafe(naked)]
+            extern "C" fn __linkage_unshared() {
+                ::core::arch::naked_asm!(::core::concat!($crate::__jump!(), " {}"), sym $default)
+            }
+            $crate::__weak_alias!($id, $name, $hidden, __linkage_unshared);
+        };
+        #[cfg(not(target_vendor = "apple"))]
         $crate::__weak_alias!($id, $name, $hidden, $default);
     };
 }
