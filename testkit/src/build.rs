@@ -142,7 +142,16 @@ impl Build {
             "{cargo:?} failed:\n{}",
             finished.stderr
         );
-        Artifact::copy_of(&last_artifact(&finished.stdout))
+        // A library may finish before its dependencies do, as it needs only their metadata.
+        let folder = cargo.get_current_dir().expect("the package's folder");
+        let of_this_package = |message: &&str| {
+            serde_json::from_str::<Value>(message).is_ok_and(|message| {
+                let manifest = message["manifest_path"].as_str().map(Path::new);
+                manifest.and_then(Path::parent) == Some(folder)
+            })
+        };
+        let messages: Vec<_> = finished.stdout.lines().filter(of_this_package).collect();
+        Artifact::copy_of(&last_artifact(&messages.join("\n")))
     }
 
     /// Expects the build to fail, and returns what cargo printed.
