@@ -1,0 +1,23 @@
+//! The conformance program. On every target it prints `expected.txt`.
+
+#![no_std]
+#![no_main]
+
+mod collections;
+mod lifecycle;
+mod overrides;
+mod placement;
+mod sets;
+
+use network as _;
+
+shell::entry!(main);
+
+fn main() {
+    shell::println!("main");
+    sets::print();
+    collections::print();
+    overrides::print();
+    placement::print();
+    shell::println!("end of main");
+}

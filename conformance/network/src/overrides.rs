@@ -1,0 +1,2 @@
+#[linkage::overrides(framework::defaults::FOR_NETWORK)]
+static BAUD_RATE: u32 = 115_200;

@@ -1,0 +1,4 @@
+#[linkage::overrides(framework::defaults::for_storage)]
+fn bytes_in(blocks: u32) -> u32 {
+    blocks * 512
+}
