@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -183,6 +183,8 @@ fn declare(
         companion::macro_for(visibility, name, id, &quote!(#kind #place #number #label));
     let companion_type = companion::type_for(krate, visibility, name, id, ty);
     let end = quote_spanned!(name.span()=> ;);
+    // Without a group the type's last `>` would join our `=`, and errors about it would lose their place.
+    let ty = Group::new(Delimiter::None, ty.clone());
     quote! {
         #attributes #visibility #keyword #name: #ty = #krate::__declare! {
             #kind #place #text #number #alias [#key] #description [#label #(#facts)*]

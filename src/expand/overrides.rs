@@ -5,7 +5,7 @@
 #[macro_export]
 macro_rules! __overrides {
     (WeakFunction [$id:tt $number:tt $symbol:tt $hidden:tt $weak:tt] {
-        [$path:path] $site:tt $name:tt fn $function:ident
+        [$path:path] $site:tt $name:tt fn $function:tt
     }) => {
         $crate::__replace! {
             $id $symbol $hidden $site fn $function [<$path as $crate::__private::Declared<$number>>::Element]

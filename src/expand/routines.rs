@@ -37,10 +37,10 @@ macro_rules! __routines_of_this_image {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __routine {
-    ($kind:ident $shared:ident $site:tt $id:literal $name:literal $priority:literal $suffix:tt $function:ident [$($after:expr),*]) => {
+    ($kind:ident $shared:ident $site:tt $id:literal $name:literal $priority:literal $suffix:tt $function:tt [$($after:expr),*]) => {
         const _: () = {
             extern "C" fn __linkage_call() {
-                $function()
+                ($function)()
             }
             static __LINKAGE_ROUTINE: $crate::__private::Routine = $crate::__private::Routine::new(
                 $crate::__private::routine_id($id),

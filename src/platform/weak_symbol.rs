@@ -53,7 +53,7 @@ macro_rules! __weak_static {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __replace {
-    ($id:literal $name:literal $hidden:tt $site:tt fn $function:ident [$pointer:ty]) => {
+    ($id:literal $name:literal $hidden:tt $site:tt fn $function:tt [$pointer:ty]) => {
         const _: $pointer = $function;
         $crate::__strong_alias!($id, $name, $hidden, $function);
     };

@@ -54,7 +54,7 @@ macro_rules! __replace {
             });
         };
     };
-    ($id:literal $name:literal $hidden:tt $site:tt fn $function:ident $pointer:tt) => {
+    ($id:literal $name:literal $hidden:tt $site:tt fn $function:tt $pointer:tt) => {
         $crate::__replace!(@write $name $site $pointer $function);
     };
     (

@@ -186,7 +186,10 @@ impl Item {
                 _ => return Self::Other(qualifiers.into_iter().next().or(Some(word.into()))),
             }
         }
-        Self::Other(qualifiers.into_iter().next().or_else(|| cursor.token()))
+        let block = qualifiers
+            .into_iter()
+            .rfind(|word| matches!(word, TokenTree::Ident(_)));
+        Self::Other(block.or_else(|| cursor.token()))
     }
 
     fn rest_of_static(

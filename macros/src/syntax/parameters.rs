@@ -46,7 +46,9 @@ impl Parameters {
                 continue;
             };
             let takes_value = form.contains('=');
-            if takes_value != equals.is_some() || takes_value == value.is_empty() {
+            if !takes_value && equals.is_none() && !value.is_empty() {
+                errors.at(value, format!("expected a comma after `{name}`"));
+            } else if takes_value != equals.is_some() || takes_value == value.is_empty() {
                 let kind = if takes_value {
                     "needs a value"
                 } else {

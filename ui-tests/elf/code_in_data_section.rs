@@ -1,0 +1,4 @@
+#[linkage::linkage(section = ".data.fast")]
+fn run() {}
+
+fn main() {}

@@ -1,0 +1,11 @@
+linkage::vector_table! {
+    #[section = ".vector_table.exceptions"]
+    pub unsafe mod exceptions { NMI, SYS_TICK }
+}
+
+#[linkage::handler(exceptions::SYS_TICK)]
+fn tick() -> u32 {
+    1
+}
+
+fn main() {}

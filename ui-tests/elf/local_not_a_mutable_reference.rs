@@ -1,0 +1,9 @@
+linkage::vector_table! {
+    #[section = ".vector_table.exceptions"]
+    pub unsafe mod exceptions { NMI, SYS_TICK }
+}
+
+#[linkage::handler(exceptions::SYS_TICK)]
+fn tick(#[local(0)] _count: u32) {}
+
+fn main() {}

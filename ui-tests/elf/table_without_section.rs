@@ -1,0 +1,5 @@
+linkage::vector_table! {
+    pub unsafe mod exceptions { NMI }
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::init(unsafe, after = start)]
+fn start() {}
+
+fn main() {}

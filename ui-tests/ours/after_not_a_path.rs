@@ -1,0 +1,4 @@
+#[linkage::init(unsafe, after = [one, two])]
+fn start() {}
+
+fn main() {}

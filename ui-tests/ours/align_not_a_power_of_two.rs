@@ -1,0 +1,4 @@
+#[linkage::linkage(align = 48)]
+static VALUE: u32 = 1;
+
+fn main() {}

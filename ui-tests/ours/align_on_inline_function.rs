@@ -1,0 +1,5 @@
+#[linkage::linkage(align = 64)]
+#[inline]
+fn run() {}
+
+fn main() {}

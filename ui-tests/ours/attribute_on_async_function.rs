@@ -1,0 +1,4 @@
+#[linkage::linkage(used)]
+async fn poll() {}
+
+fn main() {}

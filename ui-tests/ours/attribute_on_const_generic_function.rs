@@ -1,0 +1,6 @@
+#[linkage::linkage(used)]
+fn size<const N: usize>() -> usize {
+    N
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(used)]
+unsafe extern "C" {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+unsafe extern "C" {
+    #[linkage::linkage(used)]
+    fn abort();
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(used)]
+fn show(_value: impl Copy) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+trait Device {
+    #[linkage::linkage(used)]
+    fn reset(&self);
+}
+
+fn main() {}

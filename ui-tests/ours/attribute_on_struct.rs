@@ -1,0 +1,4 @@
+#[linkage::linkage(used)]
+struct Config;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[derive(linkage::Describe)]
+enum Never {}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(linkage::Describe)]
+enum Shape {
+    Point,
+    Circle(u32),
+}
+
+fn main() {}

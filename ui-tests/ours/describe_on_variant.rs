@@ -1,0 +1,7 @@
+#[derive(linkage::Describe)]
+enum Colour {
+    #[describe(skip)]
+    Red,
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+#[linkage::set]
+static HOOKS: linkage::Set<fn(&Queue)>;
+
+struct Queue;
+
+impl Queue {
+    #[linkage::entry(HOOKS)]
+    fn clear(&self) {}
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::entry]
+static ONE: u8 = 1;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::fini(priority = 200)]
+fn stop() {}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[linkage::linkage(weak)]
+fn on_idle() {}
+
+#[linkage::handler(on_idle)]
+fn tick() {}
+
+fn main() {}

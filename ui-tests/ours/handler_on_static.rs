@@ -1,0 +1,4 @@
+#[linkage::handler(default)]
+static TICK: u8 = 1;
+
+fn main() {}

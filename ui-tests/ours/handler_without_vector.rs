@@ -1,0 +1,4 @@
+#[linkage::handler]
+fn tick() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::init(unsafe)]
+async fn start() {}
+
+fn main() {}

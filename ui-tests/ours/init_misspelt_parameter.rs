@@ -1,0 +1,4 @@
+#[linkage::init(unsafe, prio = 200)]
+fn start() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::init(unsafe)]
+static START: u8 = 1;
+
+fn main() {}

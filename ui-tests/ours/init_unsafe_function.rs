@@ -1,0 +1,4 @@
+#[linkage::init(unsafe)]
+unsafe fn start() {}
+
+fn main() {}

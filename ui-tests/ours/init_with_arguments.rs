@@ -1,0 +1,4 @@
+#[linkage::init(unsafe)]
+fn start(_count: i32) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+#[linkage::init(unsafe)]
+fn start() -> bool {
+    true
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[linkage::init]
+fn start() {}
+
+#[linkage::init(unsafe, after = start)]
+fn later() {}
+
+fn main() {}

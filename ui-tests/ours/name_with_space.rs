@@ -1,0 +1,4 @@
+#[linkage::linkage(unsafe, name = "plugin entry")]
+extern "C" fn entry() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(name = "entry")]
+extern "C" fn entry() {}
+
+fn main() {}

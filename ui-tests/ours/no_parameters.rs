@@ -1,0 +1,4 @@
+#[linkage::linkage]
+static VALUE: u32 = 1;
+
+fn main() {}

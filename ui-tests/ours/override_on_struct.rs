@@ -1,0 +1,4 @@
+#[linkage::overrides(on_idle)]
+struct Sleep;
+
+fn main() {}

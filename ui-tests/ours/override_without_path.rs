@@ -1,0 +1,4 @@
+#[linkage::overrides]
+fn sleep() {}
+
+fn main() {}

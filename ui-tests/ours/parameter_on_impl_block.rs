@@ -1,0 +1,6 @@
+struct Queue;
+
+#[linkage::linkage(used)]
+impl Queue {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(used, used)]
+static VALUE: u32 = 1;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::init(unsafe, priority = 65536)]
+fn start() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(section = params)]
+static VALUE: u32 = 1;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::set]
+static mut TESTS: linkage::Set<u8>;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::set]
+static TESTS: [u8];
+
+fn main() {}

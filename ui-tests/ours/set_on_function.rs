@@ -1,0 +1,4 @@
+#[linkage::set]
+fn tests() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::set(unsafe, section = "commands")]
+static COMMANDS: linkage::Map<u8, u8>;
+
+fn main() {}

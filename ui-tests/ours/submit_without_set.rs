@@ -1,0 +1,3 @@
+linkage::submit!(1 + 2);
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(linkage::Describe)]
+#[describe(summary = "test\n{id}")]
+struct Test {
+    id: u32,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(linkage::Describe)]
+#[describe(summary = "a colour")]
+enum Colour {
+    Red,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(linkage::Describe)]
+#[describe(summary = "{id")]
+struct Test {
+    id: u32,
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+linkage::vector_table! { NMI, HARD_FAULT }
+
+fn main() {}

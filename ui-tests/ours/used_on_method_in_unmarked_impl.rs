@@ -1,0 +1,8 @@
+struct Queue;
+
+impl Queue {
+    #[linkage::linkage(used)]
+    fn clear(&self) {}
+}
+
+fn main() {}

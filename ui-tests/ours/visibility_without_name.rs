@@ -1,0 +1,4 @@
+#[linkage::linkage(visibility = "hidden")]
+extern "C" fn entry() {}
+
+fn main() {}

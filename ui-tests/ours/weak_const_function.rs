@@ -1,0 +1,4 @@
+#[linkage::linkage(weak)]
+const fn hook() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[linkage::linkage(unsafe, weak, name = "hook", visibility = "protected")]
+extern "C" fn hook() {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+struct Queue;
+
+impl Queue {
+    #[linkage::linkage(weak)]
+    fn clear(&self) {}
+}
+
+fn main() {}

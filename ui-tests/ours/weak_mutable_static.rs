@@ -1,0 +1,4 @@
+#[linkage::linkage(weak)]
+static mut VALUE: u32 = 1;
+
+fn main() {}

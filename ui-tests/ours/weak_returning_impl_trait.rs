@@ -1,0 +1,4 @@
+#[linkage::linkage(weak)]
+fn hook() -> impl Copy {}
+
+fn main() {}

@@ -1,0 +1,5 @@
+#[linkage::linkage(weak)]
+#[track_caller]
+fn hook() {}
+
+fn main() {}

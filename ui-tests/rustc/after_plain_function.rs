@@ -1,0 +1,6 @@
+fn plain() {}
+
+#[linkage::init(unsafe, after = plain)]
+fn start() {}
+
+fn main() {}

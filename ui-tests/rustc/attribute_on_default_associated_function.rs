@@ -1,0 +1,6 @@
+trait Device {
+    #[linkage::linkage(section = "fast")]
+    fn reset() {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+struct Config {
+    #[linkage::linkage(used)]
+    depth: u32,
+}
+
+fn main() {}

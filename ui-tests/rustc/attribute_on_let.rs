@@ -1,0 +1,6 @@
+fn run() {
+    #[linkage::linkage(used)]
+    let _depth = 0;
+}
+
+fn main() {}

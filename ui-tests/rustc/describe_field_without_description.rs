@@ -1,0 +1,6 @@
+#[derive(linkage::Describe)]
+struct Test {
+    name: String,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+struct Log;
+
+impl Log {
+    #[linkage::init(unsafe)]
+    fn start() {}
+}
+
+fn main() {}

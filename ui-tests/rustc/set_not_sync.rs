@@ -1,0 +1,4 @@
+#[linkage::set]
+static CELLS: linkage::Set<std::cell::Cell<u8>>;
+
+fn main() {}
