@@ -37,6 +37,11 @@ impl Package {
         Self::new(name, Some("cdylib")).file("src/lib.rs", source)
     }
 
+    /// One of Rust's own dynamic libraries, with this `src/lib.rs`.
+    pub fn dylib(name: &str, source: &str) -> Self {
+        Self::new(name, Some("dylib")).file("src/lib.rs", source)
+    }
+
     /// An archive for a C linker, with this `src/lib.rs`.
     pub fn staticlib(name: &str, source: &str) -> Self {
         Self::new(name, Some("staticlib")).file("src/lib.rs", source)
