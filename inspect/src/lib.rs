@@ -1,4 +1,53 @@
 //! Reads linkage's sets, init functions and weak defaults out of a binary without running it.
+//!
+//! ```no_run
+//! use linkage_inspect::Image;
+//!
+//! let image = Image::open("target/debug/app")?;
+//! let catalog = image.catalog()?;
+//! for routine in catalog.init(&image)? {
+//!     println!("{} runs before main", routine.path);
+//! }
+//! let tests = catalog.find("TESTS")?.contents(&image)?;
+//! for entry in tests.entries() {
+//!     println!("{}", entry?.value);
+//! }
+//! # Ok::<(), linkage_inspect::Error>(())
+//! ```
+//!
+//! An [`Image`] is an ELF, PE or Mach-O file with its relocations applied. Everything else reads through
+//! [`Memory`], so it works on any address space. The input is not trusted: a damaged file gives an
+//! [`Error`], and [`limits`] bound the work that a file can cause.
 
 pub mod debugger;
+pub mod layout;
+pub mod limits;
+pub mod notes;
 pub mod text;
+pub mod types;
+pub mod value;
+
+mod catalog;
+mod contents;
+mod error;
+mod image;
+mod memory;
+mod ordered;
+mod record;
+mod routines;
+mod set;
+mod storage;
+mod summary;
+
+pub use catalog::Catalog;
+pub use contents::{Contents, Entry};
+pub use error::{Error, Result};
+pub use image::{Format, Image, SectionDump};
+pub use linkage::format::{Kind, Shape, Source};
+pub use memory::{Abi, Memory, Symbol};
+pub use notes::Notes;
+pub use ordered::{Key, Registration};
+pub use routines::Routine;
+pub use set::Set;
+pub use summary::{Piece, Summary};
+pub use value::Value;

@@ -1,0 +1,203 @@
+//! A linked file, laid out and relocated as a loader would at its link-time address.
+
+mod container;
+mod elf;
+mod fixups;
+mod macho;
+mod names;
+mod pe;
+mod sections;
+mod segments;
+mod symbols;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use linkage::format::MAGIC;
+use object::Object;
+
+use crate::memory::{self, Abi, Memory, Symbol};
+use crate::{Catalog, Error, Result};
+use fixups::{Fixups, Relocated};
+use sections::Section;
+pub use sections::SectionDump;
+use segments::Segments;
+use symbols::Symbols;
+
+/// An object format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// ELF, hosted or bare metal.
+    Elf,
+    /// PE, for Windows and UEFI.
+    Pe,
+    /// Mach-O.
+    MachO,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Elf => "ELF",
+            Self::Pe => "PE",
+            Self::MachO => "Mach-O",
+        })
+    }
+}
+
+/// A program, shared library or firmware file.
+pub struct Image {
+    /// The file, with its relocations applied.
+    bytes: Vec<u8>,
+    format: Format,
+    abi: Abi,
+    architecture: String,
+    other_architectures: Vec<String>,
+    segments: Segments,
+    sections: Vec<Section>,
+    relocated: Relocated,
+    symbols: OnceLock<Symbols>,
+}
+
+impl Image {
+    /// Reads the file at `path`. Of a fat Mach-O file it takes the first architecture.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_architecture(path, None)
+    }
+
+    /// Reads the file at `path`, or the part of a fat Mach-O file that is for `architecture`.
+    pub fn open_architecture(path: impl AsRef<Path>, architecture: Option<&str>) -> Result<Self> {
+        Self::parse(container::read(path.as_ref())?, architecture)
+    }
+
+    /// The same for a file that is already in memory.
+    pub fn parse(bytes: Vec<u8>, architecture: Option<&str>) -> Result<Self> {
+        let (mut bytes, other_architectures) = container::thin(bytes, architecture)?;
+        let file = container::parse(&bytes)?;
+        let own = container::architecture_name(&file);
+        if let Some(wanted) = architecture.filter(|wanted| *wanted != own) {
+            return Err(Error::NotFound {
+                what: "architecture",
+                name: wanted.to_owned(),
+                known: vec![own],
+            });
+        }
+        let abi = Abi {
+            word_size: if file.is_64() { 8 } else { 4 },
+            big_endian: !file.is_little_endian(),
+        };
+        let segments = Segments::read(&file, bytes.len())?;
+        let mut fixups = Fixups::new(&bytes, &segments, abi);
+        let (format, read) = match &file {
+            object::File::Elf32(file) => (Format::Elf, elf::read(file, &mut fixups)),
+            object::File::Elf64(file) => (Format::Elf, elf::read(file, &mut fixups)),
+            object::File::Pe32(file) => (Format::Pe, pe::read(file, &mut fixups)),
+            object::File::Pe64(file) => (Format::Pe, pe::read(file, &mut fixups)),
+            object::File::MachO32(file) => (Format::MachO, macho::read(file, &mut fixups)),
+            object::File::MachO64(file) => (Format::MachO, macho::read(file, &mut fixups)),
+            _ => return Err(Error::NotABinary),
+        };
+        read?;
+        let sections = sections::read(&file, &bytes)?;
+        let (writes, relocated) = fixups.finish();
+        for (offset, value) in writes {
+            abi.store(&mut bytes[offset..offset + abi.word_size], value);
+        }
+        let symbols = OnceLock::new();
+        Ok(Self {
+            bytes,
+            format,
+            abi,
+            architecture: own,
+            other_architectures,
+            segments,
+            sections,
+            relocated,
+            symbols,
+        })
+    }
+
+    /// Its object format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The CPU it is for, such as `x86_64`, or `arm64` on Apple's systems.
+    pub fn architecture(&self) -> &str {
+        &self.architecture
+    }
+
+    /// What else a fat Mach-O file held.
+    pub fn other_architectures(&self) -> &[String] {
+        &self.other_architectures
+    }
+
+    /// Its sets, and its init and fini functions.
+    pub fn catalog(&self) -> Result<Catalog> {
+        Catalog::read(self, self.descriptor_candidates())
+    }
+
+    /// The link-time addresses at which loaded data starts like a descriptor.
+    pub fn descriptor_candidates(&self) -> impl Iterator<Item = u64> {
+        self.segments
+            .stored_once()
+            .into_iter()
+            .flat_map(|(address, range)| {
+                memchr::memmem::find_iter(&self.bytes[range], &MAGIC)
+                    .map(move |offset| address + offset as u64)
+            })
+    }
+
+    fn symbols(&self) -> &Symbols {
+        self.symbols.get_or_init(|| Symbols::read(&self.bytes))
+    }
+}
+
+impl Memory for Image {
+    fn abi(&self) -> Abi {
+        self.abi
+    }
+
+    fn read(&self, address: u64, len: usize) -> Option<Cow<'_, [u8]>> {
+        let stored = &self.bytes[self.segments.stored_part(address, len)?];
+        if stored.len() == len {
+            return Some(Cow::Borrowed(stored));
+        }
+        let mut bytes = vec![0; len];
+        bytes[..stored.len()].copy_from_slice(stored);
+        Some(Cow::Owned(bytes))
+    }
+
+    fn symbol(&self, address: u64) -> Option<Symbol> {
+        let (name, offset) = self
+            .relocated
+            .import(address)
+            .or_else(|| self.symbols().at(address))?;
+        let name = &self.bytes[name];
+        let undecorated = name
+            .strip_prefix(b"_")
+            .filter(|_| self.format == Format::MachO);
+        Some(Symbol::new(undecorated.unwrap_or(name), offset))
+    }
+
+    fn is_imported(&self, address: u64) -> bool {
+        self.relocated.import(address).is_some()
+    }
+
+    fn pointers(&self, address: u64, bytes: &[u8]) -> Vec<usize> {
+        if !self.relocated.lists_every_pointer {
+            return memory::guess_pointers(self, address, bytes);
+        }
+        let stored = self
+            .segments
+            .stored_part(address, bytes.len())
+            .unwrap_or_default();
+        let start = stored.start;
+        stored
+            .filter(|&offset| self.relocated.is_pointer(offset))
+            .map(|offset| offset - start)
+            .collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the symbol at an address.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use object::{Object, ObjectSymbol, SymbolKind};
+
+use super::names::Names;
+
+/// Named functions and variables by rising address. Of several at one address, the most telling comes last.
+#[derive(Default)]
+pub struct Symbols(Vec<Symbol>);
+
+struct Symbol {
+    address: u64,
+    /// Zero where the format has no sizes.
+    size: u32,
+    is_rust: bool,
+    name: Range<usize>,
+}
+
+impl Symbols {
+    /// Names are a convenience, so a damaged table just ends early.
+    pub fn read(bytes: &[u8]) -> Self {
+        let Ok(file) = object::File::parse(bytes) else {
+            return Self::default();
+        };
+        let mut names = Names::new(bytes);
+        let mut symbols = Vec::new();
+        for symbol in file.symbols().chain(file.dynamic_symbols()) {
+            let is_located = symbol.section_index().is_some()
+                && matches!(
+                    symbol.kind(),
+                    SymbolKind::Text | SymbolKind::Data | SymbolKind::Unknown
+                );
+            if !is_located {
+                continue;
+            }
+            let Some(name) = symbol
+                .name_bytes()
+                .ok()
+                .and_then(|name| names.place(name).ok())
+            else {
+                break;
+            };
+            let text = &bytes[name.clone()];
+            if !is_label(text) {
+                let size = symbol.size().try_into().unwrap_or(u32::MAX);
+                symbols.push(Symbol {
+                    address: symbol.address(),
+                    size,
+                    is_rust: is_rust(text),
+                    name,
+                });
+            }
+        }
+        symbols.sort_unstable_by_key(|each| {
+            (
+                each.address,
+                each.size > 0,
+                each.is_rust,
+                Reverse(each.name.start),
+            )
+        });
+        Self(symbols)
+    }
+
+    /// The place of the name of the symbol that `address` lies in, and the offset from its start.
+    pub fn at(&self, address: u64) -> Option<(Range<usize>, i64)> {
+        let symbol = self.0[..self.0.partition_point(|symbol| symbol.address <= address)].last()?;
+        let offset = address - symbol.address;
+        (offset < symbol.size.max(1).into()).then(|| (symbol.name.clone(), offset as i64))
+    }
+}
+
+/// Whether a compiler or assembler made the name up.
+fn is_label(name: &[u8]) -> bool {
+    const PREFIXES: [&str; 6] = [".", "$", "anon.", "_anon.", "l_anon.", "ltmp"];
+    name.is_empty()
+        || PREFIXES
+            .iter()
+            .any(|prefix| name.starts_with(prefix.as_bytes()))
+}
+
+fn is_rust(name: &[u8]) -> bool {
+    matches!(
+        name,
+        [b'_', b'Z' | b'R', ..] | [b'_', b'_', b'Z' | b'R', ..]
+    )
+}

@@ -1,0 +1,73 @@
+//! Values as JSON.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Fields, Pointer, Raw, RawPointer, Value};
+use crate::text::Hex;
+
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Unsigned(number) => number.serialize(out),
+            Self::Signed(number) => number.serialize(out),
+            Self::F32(number) if number.is_finite() => number.serialize(out),
+            Self::F64(number) if number.is_finite() => number.serialize(out),
+            // JSON has no number for these.
+            Self::F32(_) | Self::F64(_) => out.collect_str(self),
+            Self::Bool(truth) => truth.serialize(out),
+            Self::Char(character) => character.serialize(out),
+            Self::Text(text) => text.serialize(out),
+            Self::Bytes(bytes) => out.collect_seq(bytes.iter()),
+            Self::List(items) | Self::Tuple(items) => items.serialize(out),
+            // Otherwise `Some(None)` would be the same as `None`.
+            Self::Option(Some(inner)) if matches!(**inner, Self::Option(_)) => {
+                out.collect_map([("Some", inner)])
+            }
+            Self::Option(inner) => inner.serialize(out),
+            Self::Struct(_, fields) => Object(fields).serialize(out),
+            Self::Variant(name, fields) if fields.is_empty() => name.serialize(out),
+            Self::Variant(name, fields) => out.collect_map([(name, Object(fields))]),
+            Self::Pointer(pointer) => pointer.serialize(out),
+            Self::Cycle(distance) => out.collect_map([("$cycle", distance)]),
+            Self::Raw(raw) => raw.serialize(out),
+        }
+    }
+}
+
+struct Object<'a>(&'a Fields<'a>);
+
+impl Serialize for Object<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl Serialize for Pointer {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match &self.symbol {
+            Some(symbol) => out.collect_str(symbol),
+            None => out.collect_str(self),
+        }
+    }
+}
+
+impl Serialize for Raw<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut object = out.serialize_map(Some(2))?;
+        object.serialize_entry("bytes", &format_args!("{}", Hex(&self.bytes, "")))?;
+        object.serialize_entry("pointers", &self.pointers)?;
+        object.end()
+    }
+}
+
+impl Serialize for RawPointer {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Pointer { address, symbol } = &self.target;
+        let mut object = out.serialize_map(Some(4))?;
+        object.serialize_entry("offset", &self.offset)?;
+        object.serialize_entry("address", &address.map(|address| format!("{address:#x}")))?;
+        object.serialize_entry("symbol", &symbol.as_ref().map(ToString::to_string))?;
+        object.serialize_entry("text", &self.text)?;
+        object.end()
+    }
+}

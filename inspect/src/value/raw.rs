@@ -1,0 +1,101 @@
+//! Bytes that have no description, with the pointers in them resolved.
+
+use std::borrow::Cow;
+
+use super::{Pointer, scalar};
+use crate::limits::Budget;
+use crate::text::is_hazardous;
+use crate::{Memory, Result};
+
+/// The longest string that is recognised behind a pointer.
+const LONGEST_TEXT: usize = 128;
+
+/// Bytes whose meaning is unknown.
+#[derive(Clone, Debug)]
+pub struct Raw<'a> {
+    /// The bytes, relocated for the image's link-time address.
+    pub bytes: Cow<'a, [u8]>,
+    /// The pointers in them, by rising offset. They do not overlap.
+    pub pointers: Vec<RawPointer>,
+}
+
+/// A pointer within [`Raw`] bytes.
+#[derive(Clone, Debug)]
+pub struct RawPointer {
+    /// Where in the bytes it starts.
+    pub offset: usize,
+    /// Its size.
+    pub size: usize,
+    /// Where it leads.
+    pub target: Pointer,
+    /// The string that it appears to lead to. This is a guess.
+    pub text: Option<String>,
+}
+
+impl<'a> Raw<'a> {
+    /// `bytes` were read at `address`.
+    pub(crate) fn resolve(
+        memory: &dyn Memory,
+        address: u64,
+        bytes: Cow<'a, [u8]>,
+        strings: Strings,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let abi = memory.abi();
+        let mut pointers = Vec::new();
+        let mut end = 0;
+        budget.spend(1)?;
+        for offset in memory.pointers(address, &bytes) {
+            let Some(target) = abi.word_at(&bytes, offset).filter(|_| offset >= end) else {
+                continue;
+            };
+            end = offset + abi.word_size;
+            let text = guess_text(memory, target, abi.word_at(&bytes, end), strings);
+            budget.spend_bytes(
+                (size_of::<RawPointer>() + text.as_ref().map_or(0, String::len)) as u64,
+            )?;
+            let target = scalar::pointer(memory, target, budget)?;
+            pointers.push(RawPointer {
+                offset,
+                size: abi.word_size,
+                target,
+                text,
+            });
+        }
+        Ok(Self { bytes, pointers })
+    }
+}
+
+/// Which reading of a string wins when both are possible.
+#[derive(Clone, Copy)]
+pub(crate) enum Strings {
+    /// The next word is its length, as in a `&str`.
+    Counted,
+    /// It ends in a NUL, and the next word is another field.
+    Terminated,
+}
+
+fn guess_text(
+    memory: &dyn Memory,
+    target: u64,
+    next_word: Option<u64>,
+    strings: Strings,
+) -> Option<String> {
+    memory.read(target, 1)?;
+    let bytes = (1..=LONGEST_TEXT)
+        .rev()
+        .find_map(|len| memory.read(target, len))?;
+    let readable = bytes.utf8_chunks().next()?.valid();
+    let readable = readable
+        .split(|c: char| is_hazardous(c) && !c.is_whitespace())
+        .next()?;
+    let counted = next_word.and_then(|len| readable.get(..usize::try_from(len).ok()?));
+    let terminated = (bytes.get(readable.len()) == Some(&0)).then_some(readable);
+    let readings = match strings {
+        Strings::Counted => [counted, terminated],
+        Strings::Terminated => [terminated, counted],
+    };
+    // One character is more likely the low byte of a number.
+    let text = readings.into_iter().flatten().find(|text| text.len() > 1)?;
+    Some(text.to_owned())
+}
