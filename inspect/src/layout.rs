@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use linkage::format::Shape;
 
-use crate::Result;
 use crate::limits::{self, Budget};
 use crate::types::{Field, Type, TypeId, Types};
+use crate::{Memory, Result, Set};
 
 /// The layout of one type.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     /// Its name with arguments, and without module paths.
     pub name: String,
@@ -67,8 +67,22 @@ pub struct Reordering {
 }
 
 impl Layout {
-    /// The layout of the root type, then those of the other structs and enums that it leads to.
-    pub fn all(types: &Types) -> Result<Vec<Self>> {
+    /// The layout of the set's element, then those of the structs and enums that it leads to.
+    ///
+    /// Of an element without a description, only the size and alignment are known.
+    pub fn of_set(memory: &dyn Memory, set: &Set) -> Result<Vec<Self>> {
+        match set.element_types(memory)? {
+            Some(types) => Self::all(&types),
+            None => Ok(vec![Self {
+                name: set.element_name.clone(),
+                size: set.element_size,
+                align: set.element_align,
+                ..Self::default()
+            }]),
+        }
+    }
+
+    fn all(types: &Types) -> Result<Vec<Self>> {
         let mut budget = Budget::new(limits::METADATA);
         let mut layouts = Vec::new();
         // A generic type's description may be in the binary more than once.
@@ -92,9 +106,8 @@ impl Layout {
             size: ty.size,
             align: ty.align,
             is_repr_c: ty.is_repr_c,
-            spans: Vec::new(),
-            variants: Vec::new(),
             reordering: reordering(types, ty),
+            ..Self::default()
         };
         match ty.shape {
             Shape::Struct | Shape::Tuple => {

@@ -42,7 +42,7 @@ mod summary;
 pub use catalog::Catalog;
 pub use contents::{Contents, Entry};
 pub use error::{Error, Result};
-pub use image::{Format, Image, SectionDump};
+pub use image::{Definition, Format, Image, Replaceable, SectionDump};
 pub use linkage::format::{Kind, Shape, Source};
 pub use memory::{Abi, Memory, Symbol};
 pub use notes::Notes;

@@ -9,9 +9,11 @@ mod pe;
 mod sections;
 mod segments;
 mod symbols;
+mod weak;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -25,6 +27,7 @@ use sections::Section;
 pub use sections::SectionDump;
 use segments::Segments;
 use symbols::Symbols;
+pub use weak::{Definition, Replaceable};
 
 /// An object format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +153,14 @@ impl Image {
             })
     }
 
+    /// The symbol name at this place, without the underscore that Mach-O adds.
+    fn undecorated(&self, name: Range<usize>) -> &[u8] {
+        let name = &self.bytes[name];
+        name.strip_prefix(b"_")
+            .filter(|_| self.format == Format::MachO)
+            .unwrap_or(name)
+    }
+
     fn symbols(&self) -> &Symbols {
         self.symbols.get_or_init(|| Symbols::read(&self.bytes))
     }
@@ -175,11 +186,7 @@ impl Memory for Image {
             .relocated
             .import(address)
             .or_else(|| self.symbols().at(address))?;
-        let name = &self.bytes[name];
-        let undecorated = name
-            .strip_prefix(b"_")
-            .filter(|_| self.format == Format::MachO);
-        Some(Symbol::new(undecorated.unwrap_or(name), offset))
+        Some(Symbol::new(self.undecorated(name), offset))
     }
 
     fn is_imported(&self, address: u64) -> bool {

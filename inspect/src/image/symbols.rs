@@ -16,6 +16,7 @@ struct Symbol {
     /// Zero where the format has no sizes.
     size: u32,
     is_rust: bool,
+    is_local: bool,
     name: Range<usize>,
 }
 
@@ -50,6 +51,7 @@ impl Symbols {
                     address: symbol.address(),
                     size,
                     is_rust: is_rust(text),
+                    is_local: symbol.is_local(),
                     name,
                 });
             }
@@ -63,6 +65,26 @@ impl Symbols {
             )
         });
         Self(symbols)
+    }
+
+    /// Whether the file still has the symbols that stripping takes first.
+    pub fn has_local_rust_names(&self) -> bool {
+        self.0
+            .iter()
+            .any(|symbol| symbol.is_rust && symbol.is_local)
+    }
+
+    /// The place of each name that is not Rust's, and whether one that is has the same address.
+    pub fn each_with_rust_alias(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
+        self.0
+            .chunk_by(|one, other| one.address == other.address)
+            .flat_map(|aliases| {
+                let has_rust = aliases.iter().any(|symbol| symbol.is_rust);
+                aliases
+                    .iter()
+                    .filter(|symbol| !symbol.is_rust)
+                    .map(move |symbol| (symbol.name.clone(), has_rust))
+            })
     }
 
     /// The place of the name of the symbol that `address` lies in, and the offset from its start.

@@ -1,8 +1,10 @@
 //! The `linkage` command.
 
 mod commands;
+mod input;
 mod outcome;
 mod output;
+mod views;
 
 use std::process::ExitCode;
 

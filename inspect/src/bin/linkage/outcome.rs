@@ -34,7 +34,6 @@ impl<E: std::error::Error> From<E> for Failure {
 }
 
 /// Says which file or process an error is about.
-#[allow(dead_code)]
 pub trait About<T> {
     fn about(self, subject: impl Display) -> Result<T, Failure>;
 }

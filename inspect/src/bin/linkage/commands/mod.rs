@@ -2,6 +2,9 @@
 
 mod completions;
 mod debugger;
+mod dump;
+mod layout;
+mod list;
 
 use clap::Subcommand;
 
@@ -10,6 +13,9 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    List(list::List),
+    Dump(dump::Dump),
+    Layout(layout::Draw),
     Debugger(debugger::Script),
     Completions(completions::Completions),
 }
@@ -17,6 +23,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: &mut Output) -> Outcome {
         match self {
+            Self::List(command) => command.run(output),
+            Self::Dump(command) => command.run(output),
+            Self::Layout(command) => command.run(output),
             Self::Debugger(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }

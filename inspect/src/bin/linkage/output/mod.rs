@@ -1,10 +1,9 @@
 //! Standard output: colour, tables, JSON and a reader that leaves early.
-#![allow(dead_code, unused_imports)]
 
 mod json;
 mod table;
 
-pub use table::Table;
+pub use table::{Columns, Table};
 
 use std::env;
 use std::fmt::{self, Display};

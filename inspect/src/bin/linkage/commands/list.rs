@@ -1,0 +1,51 @@
+//! `linkage list`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::input;
+use crate::outcome::{About, Outcome, Status, remark};
+use crate::output::Output;
+use crate::views::inventory::Inventory;
+
+/// List a binary's sets, its init and fini functions in running order, and its weak defaults
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  linkage list target/debug/app
+  linkage list firmware.elf --json | jq -r '.init[].path'")]
+pub struct List {
+    /// A program, shared library or firmware file
+    file: PathBuf,
+    /// The part of a fat Mach-O file to read, such as arm64
+    #[arg(long, value_name = "NAME")]
+    arch: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        let name = self.file.display();
+        let image = input::open(&self.file, self.arch.as_deref())?;
+        let catalog = image.catalog().about(&name)?;
+        let replaceables = image.replaceables().about(&name)?;
+        let inventory = Inventory::new(&image, &catalog, replaceables).about(&name)?;
+        if inventory.is_empty() {
+            remark(
+                "note",
+                format_args!(
+                    "{name}: the binary has no linkage sets, init or fini functions, or weak defaults"
+                ),
+            );
+        }
+        inventory.remark_on_gaps();
+        match self.json {
+            true => output.json(&inventory.json())?,
+            false => inventory.write(output)?,
+        }
+        Ok(Status::Clean)
+    }
+}

@@ -1,0 +1,104 @@
+//! Which definition of each weak default and vector the linker chose.
+
+use std::collections::HashMap;
+
+use super::Image;
+use crate::Result;
+use crate::limits::{self, Budget};
+use crate::notes::DEFAULT_HANDLER;
+
+/// A weak default or an interrupt vector.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replaceable {
+    /// Its path. The handler of vectors that have none is `default` in their table's module.
+    pub path: String,
+    /// Its linker symbol.
+    pub symbol: String,
+    /// Whether it is a vector.
+    pub is_vector: bool,
+    /// The definition that the image uses.
+    pub chosen: Definition,
+}
+
+/// Who defines a [`Replaceable`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// Nothing replaced the default.
+    Default,
+    /// The override or handler with this path.
+    Override(String),
+    /// Something that only has the same symbol, such as a C function.
+    Foreign,
+    /// The default or a foreign definition. A stripped file does not say which.
+    Unknown,
+}
+
+impl Image {
+    /// Its weak defaults, then its vectors.
+    pub fn replaceables(&self) -> Result<Vec<Replaceable>> {
+        let notes = self.notes()?;
+        let overrides = notes.overrides_by_id();
+        let mut budget = Budget::new(limits::METADATA);
+        let mut all = Vec::new();
+        let mut add = |path: String, id: &str, symbol: &str, is_vector: bool| {
+            // Nothing else could know a symbol that holds the default's identity.
+            let is_private = !is_vector && symbol.contains(id);
+            let replacement = overrides.get(id).copied();
+            budget.spend_bytes((path.len() + replacement.map_or(0, str::len)) as u64)?;
+            let chosen = match replacement {
+                Some(path) => Definition::Override(path.to_owned()),
+                None if is_private => Definition::Default,
+                None => Definition::Unknown,
+            };
+            all.push(Replaceable {
+                path,
+                symbol: symbol.to_owned(),
+                is_vector,
+                chosen,
+            });
+            Result::<()>::Ok(())
+        };
+        for default in &notes.defaults {
+            add(default.path.clone(), &default.id, &default.symbol, false)?;
+        }
+        for table in &notes.vector_tables {
+            let module = table
+                .path
+                .rsplit_once("::")
+                .map_or("", |(module, _)| module);
+            for vector in &table.vectors {
+                add(format!("{module}::{vector}"), vector, vector, true)?;
+            }
+            add(
+                format!("{module}::default"),
+                DEFAULT_HANDLER,
+                DEFAULT_HANDLER,
+                true,
+            )?;
+        }
+        self.settle_by_symbols(&mut all);
+        Ok(all)
+    }
+
+    /// The symbol of a default that stayed is an alias of a Rust item. That of a foreign definition stands alone.
+    fn settle_by_symbols(&self, all: &mut [Replaceable]) {
+        let mut unknown = all
+            .iter_mut()
+            .filter(|each| each.chosen == Definition::Unknown)
+            .peekable();
+        if unknown.peek().is_none() || !self.symbols().has_local_rust_names() {
+            return;
+        }
+        let foreign: HashMap<_, _> = self
+            .symbols()
+            .each_with_rust_alias()
+            .map(|(name, has_alias)| (self.undecorated(name), !has_alias))
+            .collect();
+        for each in unknown {
+            each.chosen = match foreign.get(each.symbol.as_bytes()) {
+                Some(true) => Definition::Foreign,
+                _ => Definition::Default,
+            };
+        }
+    }
+}
