@@ -138,6 +138,6 @@ fn two_sets_with_the_very_same_identity_fail_the_build() {
     let builds = Linker::ALL.map(|linker| app.clone().linker(linker));
     for build in builds.into_iter().chain([app.profile(Profile::FatLto)]) {
         let error = build.build_error();
-        assert!(error.contains("TESTS"), "{error}");
+        assert!(error.contains("declare_the_set.TESTS"), "{error}");
     }
 }
