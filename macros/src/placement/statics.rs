@@ -67,7 +67,7 @@ pub fn keep(request: &Request, name: TokenStream) -> Option<TokenStream> {
 }
 
 /// Declares the static that users see, as another name for the symbol `symbol`.
-pub fn declaration(krate: &TokenStream, item: &mut Static, symbol: &str) -> TokenStream {
+pub fn declaration(item: &mut Static, symbol: &str) -> TokenStream {
     let attributes = item.attributes.remove_public();
     let Static {
         visibility,
@@ -81,7 +81,7 @@ pub fn declaration(krate: &TokenStream, item: &mut Static, symbol: &str) -> Toke
     quote! {
         unsafe extern "Rust" {
             #attributes
-            #[link_name = #krate::__spell!(link_name #symbol)]
+            #[link_name = #symbol]
             #visibility #safety #keyword #mutability #name: #ty;
         }
     }
@@ -97,7 +97,7 @@ fn aligned(request: &Request, item: &Static) -> TokenStream {
             Some(name) => name.value(),
             None => format!("linkage_{}_{}", id.text(), item.name.unraw()),
         };
-        let declaration = declaration(krate, &mut item, &symbol);
+        let declaration = declaration(&mut item, &symbol);
         let Static { attributes, mutability, ty, value, .. } = &item;
         let used = request.used.as_ref().map(|_| quote!(#[used]));
         let (section, export) = (request.section_attribute(), request.export_attribute());

@@ -171,7 +171,7 @@ pub fn expand_static(request: &Request, item: &Static, errors: &mut Errors) -> O
         let symbol = Symbol::new(request, &item.name, id);
         let published = symbol.publish(request, "WeakStatic", &item.visibility, &item.name, id, &item.ty);
         let Symbol { id, name: symbol, visibility: hidden, .. } = symbol;
-        let declaration = statics::declaration(krate, &mut item, &symbol);
+        let declaration = statics::declaration(&mut item, &symbol);
         let Static { attributes, ty, value, .. } = &item;
         let (used, section) = (request.used.as_ref().map(|_| quote!(#[used])), request.section_attribute());
         let keep = statics::keep(request, quote!(__LINKAGE_DEFAULT));
