@@ -19,6 +19,7 @@
 //! [`Memory`], so it works on any address space. The input is not trusted: a damaged file gives an
 //! [`Error`], and [`limits`] bound the work that a file can cause.
 
+pub mod check;
 pub mod debugger;
 pub mod layout;
 pub mod limits;

@@ -30,6 +30,9 @@ Examples:
 Exit status: 0 for success, 1 for findings, 2 for an error.";
 
 fn main() -> ExitCode {
+    if let Some(code) = linkage_inspect::check::run_as_rustc_wrapper() {
+        return code;
+    }
     let arguments = Arguments::parse();
     let mut output = Output::stdout();
     let outcome = arguments.command.run(&mut output);

@@ -1,5 +1,6 @@
 //! The subcommands, one to a module.
 
+mod check;
 mod completions;
 mod debugger;
 mod dump;
@@ -16,6 +17,7 @@ pub enum Command {
     List(list::List),
     Dump(dump::Dump),
     Layout(layout::Draw),
+    Check(check::Check),
     Debugger(debugger::Script),
     Completions(completions::Completions),
 }
@@ -26,6 +28,7 @@ impl Command {
             Self::List(command) => command.run(output),
             Self::Dump(command) => command.run(output),
             Self::Layout(command) => command.run(output),
+            Self::Check(command) => command.run(output),
             Self::Debugger(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }

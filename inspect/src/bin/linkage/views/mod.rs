@@ -1,6 +1,7 @@
 //! How each thing that the library reads is printed, for people and as JSON.
 
 pub mod entries;
+pub mod findings;
 pub mod inventory;
 pub mod layout;
 pub mod section;

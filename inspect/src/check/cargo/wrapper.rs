@@ -1,0 +1,140 @@
+//! Stands between cargo and rustc.
+//!
+//! Only rustc's command lines say exactly which build of which crate each target may use, and under
+//! what name: `cargo metadata` merges the features of all members, build scripts and tests. The wrapper
+//! also turns LTO off wherever it was asked for, so that rlibs hold machine code and reach the linker
+//! under their own names. Neither changes which crates rustc loads.
+
+use std::env;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, ExitStatus};
+
+use super::unit::Unit;
+
+/// Names the folder of records, and tells the process that it is a wrapper.
+pub(super) const RECORDS_VARIABLE: &str = "LINKAGE_CHECK_RECORDS";
+
+/// Codegen options that hide what a crate registers, or only cost time.
+const DROPPED_OPTIONS: [&str; 5] = [
+    "lto",
+    "linker-plugin-lto",
+    "strip",
+    "debuginfo",
+    "split-debuginfo",
+];
+
+/// Runs rustc and gives its exit code, if [`check_build`](super::check_build) had cargo start this
+/// process. A program that names itself as the wrapper calls this first thing in `main`.
+pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
+    let records = PathBuf::from(env::var_os(RECORDS_VARIABLE)?);
+    let mut words = env::args_os().skip(1);
+    // A build script inherits the variable, and may run a subcommand.
+    let rustc = words.next().filter(|word| {
+        let word = Path::new(word);
+        word.components().count() > 1 || word.to_string_lossy().contains("rustc")
+    })?;
+    let words = words.map(|word| word.into_string().map_err(|_| "an argument is not UTF-8"));
+    let words = words.collect::<Result<_, _>>().map_err(io::Error::other);
+    let status = words.and_then(|words| compile(Command::new(&rustc), words, &records));
+    Some(match status {
+        Ok(status) if status.success() => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: running {}: {error}", rustc.display());
+            ExitCode::FAILURE
+        }
+    })
+}
+
+fn compile(mut rustc: Command, words: Vec<String>, records: &Path) -> io::Result<ExitStatus> {
+    let has_argument_file = words.iter().any(|word| word.starts_with('@'));
+    let expanded = expand_argument_files(&words)?;
+    let mut unit = Unit::current(expanded.clone())?;
+    // Cargo's questions and build scripts' probes are no part of the program.
+    if env::var("CARGO_CRATE_NAME").as_deref() != Ok(unit.crate_name()) {
+        return rustc.args(words).status();
+    }
+
+    let record = record_path(records, &unit);
+    let link_command = record.with_extension("link");
+    let mut arguments = without_dropped_options(expanded);
+    if unit.runs_linker() {
+        arguments.push(format!("--print=link-args={}", link_command.display()));
+    }
+    if has_argument_file {
+        let file = record.with_extension("arguments");
+        fs::write(&file, arguments.join("\n"))?;
+        arguments = vec![format!("@{}", file.display())];
+    }
+
+    let status = rustc.args(arguments).status()?;
+    if status.success() {
+        if unit.runs_linker() {
+            unit.link_command = String::from_utf8_lossy(&fs::read(link_command)?).into_owned();
+        }
+        fs::write(record, unit.to_json())?;
+    }
+    Ok(status)
+}
+
+/// Named for the outputs, so that a build which replaces them replaces the record too.
+fn record_path(records: &Path, unit: &Unit) -> PathBuf {
+    let output = unit.output_folder().join(unit.stem());
+    let target_folder = records.parent().unwrap_or(records);
+    let relative = output.strip_prefix(target_folder).unwrap_or(&output);
+    let name = relative.to_string_lossy().replace(['/', '\\', ':'], "+");
+    let kind = if unit.is_program() { "bin" } else { "lib" };
+    records.join(format!("{name}.{kind}.json"))
+}
+
+/// Cargo passes `@file` when a command line is too long.
+fn expand_argument_files(words: &[String]) -> io::Result<Vec<String>> {
+    let mut expanded = Vec::new();
+    for word in words {
+        match word.strip_prefix('@') {
+            Some(file) => expanded.extend(fs::read_to_string(file)?.lines().map(str::to_owned)),
+            None => expanded.push(word.clone()),
+        }
+    }
+    Ok(expanded)
+}
+
+fn without_dropped_options(words: Vec<String>) -> Vec<String> {
+    let is_dropped = |option: &str| {
+        let name = option.split('=').next().unwrap_or_default();
+        DROPPED_OPTIONS.contains(&name.replace('_', "-").as_str())
+    };
+    let mut kept = Vec::new();
+    let mut words = words.into_iter().peekable();
+    while let Some(word) = words.next() {
+        let dropped = match word.as_str() {
+            "-C" | "--codegen" => words.next_if(|option| is_dropped(option)).is_some(),
+            joined => (joined
+                .strip_prefix("-C")
+                .or(joined.strip_prefix("--codegen=")))
+            .is_some_and(is_dropped),
+        };
+        if !dropped {
+            kept.push(word);
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_dropped_options;
+
+    #[test]
+    fn every_spelling_of_a_dropped_option_goes() {
+        let words = "-C lto -Clto=thin -C opt-level=3 --codegen strip=symbols \
+                     --codegen=linker_plugin_lto -Clink-arg=lto lto";
+        let words = words.split_whitespace().map(str::to_owned).collect();
+        assert_eq!(
+            without_dropped_options(words),
+            ["-C", "opt-level=3", "-Clink-arg=lto", "lto"]
+        );
+    }
+}
