@@ -1,6 +1,6 @@
 //! The macro and the type that a declaration leaves under its own name, for others to refer to.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
@@ -44,6 +44,54 @@ pub fn macro_for(
     }
 }
 
+/// The standard library's macros that a function could be named after. A second macro of such a name
+/// would make every use of it ambiguous.
+const PRELUDE: &str = "assert assert_eq assert_ne bench cfg column compile_error concat dbg debug_assert \
+    derive env eprint eprintln file format format_args global_allocator include include_bytes include_str \
+    line matches module_path option_env panic print println stringify test thread_local todo unimplemented \
+    unreachable vec write writeln";
+
+/// The name of a function's macro.
+fn for_function(name: &Ident) -> Ident {
+    match PRELUDE.split(' ').any(|taken| name == taken) {
+        true => format_ident!("{name}_function", span = name.span()),
+        false => name.clone(),
+    }
+}
+
+/// As [`macro_for`], for a name that users may also have given to a macro. It is imported by a glob, which
+/// yields to theirs.
+pub fn macro_for_function(
+    visibility: &TokenStream,
+    name: &Ident,
+    id: Identity,
+    facts: &TokenStream,
+) -> TokenStream {
+    let module = format_ident!("__linkage_{}", id.text());
+    let is_public = visibility.to_string() == "pub";
+    let inner = if is_public {
+        quote!(pub)
+    } else {
+        quote!(pub(crate))
+    };
+    let definition = macro_for(&inner, &for_function(name), id, facts);
+    let visibility = respan(visibility);
+    quote! {
+        mod #module { #definition }
+        #[doc(hidden)]
+        #visibility use #module::*;
+    }
+}
+
+/// The path of the macro that [`macro_for_function`] defined for the item at `path`.
+pub fn function_path(path: &TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = path.clone().into_iter().collect();
+    if let Some(TokenTree::Ident(name)) = tokens.last_mut() {
+        *name = for_function(name);
+    }
+    tokens.into_iter().collect()
+}
+
 /// Defines the type `name`, which ties `contents` to `id`.
 pub fn type_for(
     krate: &TokenStream,
@@ -72,7 +120,7 @@ pub fn ask(
 
 /// An item's span starts at its visibility, so that too must be ours for lints to stay quiet.
 fn respan(tokens: &TokenStream) -> TokenStream {
-    let ours = |mut token: proc_macro2::TokenTree| {
+    let ours = |mut token: TokenTree| {
         token.set_span(token.span().resolved_at(Span::call_site()));
         token
     };

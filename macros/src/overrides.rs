@@ -19,7 +19,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
         let site = identity::site();
         let replace = |subject| {
             companion::ask(
-                &path,
+                &companion::function_path(&path),
                 &krate,
                 "__overrides",
                 &quote!([#path] #site #subject),

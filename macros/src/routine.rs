@@ -92,9 +92,14 @@ impl Schedule {
             format!(".{priority:05}")
         };
         let (phase, priority) = (phase.name(), Literal::u16_unsuffixed(*priority));
-        let after = after
-            .iter()
-            .map(|path| companion::ask(path, krate, "__after", &quote!([#path] #phase #id #label)));
+        let after = after.iter().map(|path| {
+            companion::ask(
+                &companion::function_path(path),
+                krate,
+                "__after",
+                &quote!([#path] #phase #id #label),
+            )
+        });
         let site = identity::site();
         quote!(#krate::__routine! { #kind #shared #site #id #label #priority #suffix #name [#(#after),*] })
     }
@@ -147,7 +152,8 @@ pub fn expand(phase: Phase, parameters: TokenStream, item: TokenStream) -> Token
             let routines = function.beside_free(&attribute, &routines.collect());
             let text = id.text();
             let facts = quote!(Routine [#text #(#phases)*]);
-            let companion = companion::macro_for(&function.visibility, &function.name, id, &facts);
+            let companion =
+                companion::macro_for_function(&function.visibility, &function.name, id, &facts);
             quote!(#routines #companion)
         });
         Some(quote!(#function #registration))

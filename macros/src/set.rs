@@ -21,11 +21,13 @@ const KINDS: &str = "`linkage::Set<T>`, `linkage::OrderedSet<T>` or `linkage::Ma
 struct Shape {
     kind: Ident,
     key: Option<TokenStream>,
-    element: Type,
+    /// `None` behind an alias.
+    element: Option<Type>,
 }
 
 impl Shape {
-    /// Entries expand differently for each kind, so it must be known before types are.
+    /// Entries expand differently for each kind, so it must be known before types are. Any other name is
+    /// taken for an alias of a plain set, which rustc then checks.
     fn parse(tokens: &TokenStream) -> Option<Self> {
         let mut ty = syn::parse2(tokens.clone()).ok()?;
         while let Type::Group(group) = ty {
@@ -33,22 +35,27 @@ impl Shape {
         }
         let Type::Path(path) = ty else { return None };
         let segment = path.path.segments.into_iter().next_back()?;
-        let PathArguments::AngleBracketed(arguments) = segment.arguments else {
-            return None;
+        let arguments: Vec<_> = match segment.arguments {
+            PathArguments::AngleBracketed(arguments) => arguments.args.into_iter().collect(),
+            _ => Vec::new(),
         };
-        let mut arguments = arguments.args.into_iter();
-        let kind = segment.ident.to_string();
-        let key = match (&*kind, arguments.len()) {
-            ("Set", 1) => None,
-            ("OrderedSet", 1) => Some(quote!(::core::primitive::i32)),
-            ("Map", 2) => Some(arguments.next().into_token_stream()),
-            _ => return None,
+        let (kind, key, element) = match (&*segment.ident.to_string(), &arguments[..]) {
+            ("Set", [GenericArgument::Type(element)]) => ("Set", None, Some(element)),
+            ("OrderedSet", [GenericArgument::Type(element)]) => (
+                "OrderedSet",
+                Some(quote!(::core::primitive::i32)),
+                Some(element),
+            ),
+            ("Map", [key, GenericArgument::Type(element)]) => {
+                ("Map", Some(quote!(#key)), Some(element))
+            }
+            _ => ("Set", None, None),
         };
-        let GenericArgument::Type(element) = arguments.next()? else {
-            return None;
-        };
-        let kind = Ident::new(&kind, Span::call_site());
-        Some(Self { kind, key, element })
+        Some(Self {
+            kind: Ident::new(kind, Span::call_site()),
+            key,
+            element: element.cloned(),
+        })
     }
 }
 
@@ -68,10 +75,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             }
         };
         let Some(shape) = Shape::parse(&item.ty) else {
-            errors.at(
-                &item.ty,
-                format!("write the type as {KINDS}; an alias cannot stand in for it"),
-            );
+            errors.at(&item.ty, format!("write the type as {KINDS}"));
             return Some(TokenStream::new());
         };
         check_static(&item, errors);
@@ -165,17 +169,28 @@ fn declare(
         }
         None => quote!((hashed #text)),
     };
+    let alias = companion::ours(name);
+    let declared = quote!(<#alias as #krate::__private::Declared<#number>>::Element);
+    let (spelt, described) = match element {
+        Some(element) => (element.to_token_stream(), element.clone()),
+        None => (ty.clone(), Type::Verbatim(declared.clone())),
+    };
+    let at_element = spelt.span().resolved_at(Span::call_site());
+    let spelt = types::spelling(spelt);
     let facts = [
         cargo("CARGO_PKG_NAME"),
         cargo("CARGO_PKG_VERSION"),
         identity::compiler(),
-        types::spelling(element.to_token_stream()),
+        if element.is_some() {
+            spelt
+        } else {
+            format!("{spelt}::Element")
+        },
     ];
-    let description = describe::if_described(krate, element);
-    let alias = companion::ours(name);
-    let sized = quote_spanned! {element.span().resolved_at(Span::call_site())=>
+    let description = describe::if_described(krate, &described);
+    let sized = quote_spanned! {at_element=>
         const _: () = ::core::assert!(
-            ::core::mem::size_of::<<#alias as #krate::__private::Declared<#number>>::Element>() != 0,
+            ::core::mem::size_of::<#declared>() != 0,
             "entries of no size cannot be counted or told apart; give the type a field, or use a reference to it"
         );
     };
@@ -185,10 +200,14 @@ fn declare(
     let end = quote_spanned!(name.span()=> ;);
     // Without a group the type's last `>` would join our `=`, and errors about it would lose their place.
     let ty = Group::new(Delimiter::None, ty.clone());
+    let mut value = quote! {
+        #krate::__declare! { #kind #place #text #number #alias [#key] #description [#label #(#facts)*] }
+    };
+    if element.is_none() {
+        value = quote!(#krate::__private::aliased::<#ty>(#value));
+    }
     quote! {
-        #attributes #visibility #keyword #name: #ty = #krate::__declare! {
-            #kind #place #text #number #alias [#key] #description [#label #(#facts)*]
-        } #end
+        #attributes #visibility #keyword #name: #ty = #value #end
         #sized
         #companion_macro
         #companion_type

@@ -79,6 +79,21 @@ pub const fn admit<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
     unsafe { &*core::ptr::from_ref(entry).cast() }
 }
 
+/// The only kind of set that an alias may stand for.
+#[diagnostic::on_unimplemented(
+    message = "only a plain `Set` can be declared through an alias",
+    label = "write `linkage::OrderedSet<T>` or `linkage::Map<K, V>` by that name"
+)]
+pub trait Plain {}
+
+impl<T> Plain for Set<T> {}
+
+/// Passes on a set whose type is an alias.
+pub const fn aliased<S: Contents + Plain>(set: Set<S::Stored>) -> S {
+    // SAFETY: the two types are one, and have no destructor.
+    unsafe { (&raw const set).cast::<S>().read() }
+}
+
 /// The description of a key.
 pub const fn key_type<K: Key>() -> TypeRef {
     K::TYPE

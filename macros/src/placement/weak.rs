@@ -56,7 +56,7 @@ impl Symbol {
             label,
         } = self;
         let (krate, kind, number) = (&request.krate, format_ident!("{kind}"), id.number());
-        let companion_macro = companion::macro_for(
+        let companion_macro = companion::macro_for_function(
             visibility,
             item,
             id,
