@@ -74,15 +74,16 @@ macro_rules! __section {
     };
 }
 
-/// Makes GNU ld keep the section that holds `$address`, by pointing there from one that it keeps.
+/// Keeps the section that holds `$address`, by pointing there from one that the linker keeps. `#[used]`
+/// does not save a private static; `/OPT:REF` drops only COMDAT sections, which a named one is not.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __keep {
     ($address:expr) => {
-        #[cfg(target_env = "gnu")]
         const _: () = {
             #[used]
-            #[unsafe(link_section = ".vectors$keep")]
+            #[cfg_attr(target_env = "gnu", unsafe(link_section = ".vectors$keep"))]
+            #[cfg_attr(not(target_env = "gnu"), unsafe(link_section = ".rdata$keep"))]
             static __LINKAGE_KEEP: $crate::__private::Address =
                 $crate::__private::Address($address as *const ());
         };
