@@ -4,6 +4,10 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use framework::sets::NAME_LONGER_THAN_A_SECTION_NAME_LINES as LINES;
 use shell::println;
 
+/// Nothing refers to this, and the tests look for its text in the file.
+#[linkage::linkage(used)]
+static MARKER: [u8; 26] = *b"used static in the program";
+
 // Two of each kind, so that luck cannot align them all.
 #[linkage::linkage(align = 256)]
 static FIRST_CONSTANT: u8 = 1;

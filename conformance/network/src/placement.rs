@@ -1,3 +1,9 @@
-/// Nothing refers to this, and the tests look for it in the file.
+// Nothing refers to these, and the tests look for their text in the file.
+
 #[linkage::linkage(used)]
-static MARKER: [u8; 24] = *b"kept by linkage(used) ok";
+static MARKER: [u8; 26] = *b"used static in the library";
+
+#[linkage::linkage(used)]
+fn marker() -> &'static str {
+    "used function in the library"
+}

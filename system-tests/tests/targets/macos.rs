@@ -6,7 +6,9 @@ use std::ops::Range;
 use linkage::format::{self, Descriptor, Kind, Origin, Routine, Source};
 use linkage_testkit::object::{Object, ObjectSection, SectionKind};
 use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Binary, Profile, Symbol};
+use linkage_testkit::{Binary, Symbol};
+
+use crate::matrix::{PROFILES, USED_ITEMS, assert_holds};
 
 #[test]
 fn aarch64_macos() {
@@ -19,15 +21,14 @@ fn x86_64_macos() {
 }
 
 fn inspect(target: Target) {
-    // Plain `release` merges equal functions, and still leaves overriding to the linker.
-    for profile in [Profile::Dev, Profile::Release, Profile::FatLto] {
+    for profile in PROFILES {
         let image = Image::new(conformance::build(target, profile).binary());
         check_bounds(&image);
         check_entries(&image);
         check_routines(&image);
         check_constructors(&image);
         check_overrides(&image);
-        assert!(image.binary.contains(b"kept by linkage(used) ok"));
+        assert_holds(&image.binary, &USED_ITEMS, profile);
     }
 }
 

@@ -1,7 +1,10 @@
-//! The conformance program on every target, in `dev` and with fat LTO.
+//! The conformance program on every target, in three profiles.
 
-use linkage_testkit::Artifact;
 use linkage_testkit::targets::{Target, conformance};
+use linkage_testkit::{Binary, Profile};
+
+/// Plain `release` optimises each crate, and still leaves the linker to join them.
+pub const PROFILES: [Profile; 3] = [Profile::Dev, Profile::Release, Profile::FatLto];
 
 macro_rules! for_targets {
     ($check:ident: $($name:ident = $target:ident,)*) => {$(
@@ -33,11 +36,12 @@ for_targets! { links_with_every_entry:
     freebsd = FreeBsd,
     fuchsia = Fuchsia,
     ios = Ios,
+    uefi_32_bit = Uefi32,
 }
 
 #[test]
 fn address_sanitizer() {
-    for profile in conformance::PROFILES {
+    for profile in PROFILES {
         let (program, report) = conformance::run(Target::AddressSanitizer, profile);
         report.assert_equals(&conformance::expected(), profile);
         let is_instrumented = program
@@ -50,35 +54,42 @@ fn address_sanitizer() {
 }
 
 fn prints_the_expected_output(target: Target) {
-    for profile in conformance::PROFILES {
+    for profile in PROFILES {
         let (program, report) = conformance::run(target, profile);
         report.assert_equals(&conformance::expected(), profile);
-        assert_holds(&program, USED_STATIC);
+        assert_holds(&program.binary(), &USED_ITEMS, profile);
     }
 }
 
 fn links_with_every_entry(target: Target) {
-    for profile in conformance::PROFILES {
-        let library = conformance::build(target, profile);
+    for profile in PROFILES {
+        let library = conformance::build(target, profile).binary();
         // Only an entry, an init function or a fini function of `network` leads to each of these.
-        for text in [
+        let registered = [
             "modem",
             "tests the link",
             "network::listen",
             "network::link_down",
-            USED_STATIC,
-        ] {
-            assert_holds(&library, text);
-        }
+        ];
+        assert_holds(&library, &registered, profile);
+        assert_holds(&library, &USED_ITEMS, profile);
     }
 }
 
-const USED_STATIC: &str = "kept by linkage(used) ok";
+pub const USED_ITEMS: [&str; 3] = [
+    "used static in the library",
+    "used function in the library",
+    "used static in the program",
+];
 
 #[track_caller]
-fn assert_holds(file: &Artifact, text: &str) {
+pub fn assert_holds(file: &Binary, texts: &[&str], profile: Profile) {
+    let dropped: Vec<_> = texts
+        .iter()
+        .filter(|text| !file.contains(text.as_bytes()))
+        .collect();
     assert!(
-        file.binary().contains(text.as_bytes()),
-        "the linker dropped {text:?}"
+        dropped.is_empty(),
+        "{profile:?}: the linker dropped {dropped:?}"
     );
 }

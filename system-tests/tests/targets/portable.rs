@@ -3,6 +3,8 @@
 use linkage_testkit::targets::{Report, Target, call_wasm_exports, conformance};
 use linkage_testkit::{Build, Package};
 
+use crate::support::assert_refused;
+
 /// wasm-ld runs every constructor again before each exported function.
 #[test]
 fn wasm_runs_init_and_fini_once_however_often_it_is_called() {
@@ -91,13 +93,4 @@ fn miri_configuration_has_every_entry() {
             .run(),
         "21\n"
     );
-}
-
-#[track_caller]
-fn assert_refused(target: Target, source: &str, message: &str) {
-    let error = target
-        .configure(Build::new(&Package::lib("refused", source)))
-        .build_error();
-    assert!(error.contains(message), "{error}");
-    assert!(error.contains("due to 1 previous error"), "{error}");
 }

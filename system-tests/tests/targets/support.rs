@@ -1,6 +1,6 @@
-//! Targets without a linker here: one that is supported, and one that is not.
+//! The edge of what is supported: targets without a linker here, and refusals.
 
-use linkage_testkit::targets::conformance;
+use linkage_testkit::targets::{Target, conformance};
 use linkage_testkit::{Build, Package, Toolchain};
 
 #[test]
@@ -29,5 +29,15 @@ fn unknown_target_is_a_compile_error() {
         error.contains("linkage does not support this target"),
         "{error}"
     );
+    assert!(error.contains("due to 1 previous error"), "{error}");
+}
+
+/// Expects one error, which holds `message`.
+#[track_caller]
+pub fn assert_refused(target: Target, source: &str, message: &str) {
+    let error = target
+        .configure(Build::new(&Package::lib("refused", source)))
+        .build_error();
+    assert!(error.contains(message), "{error}");
     assert!(error.contains("due to 1 previous error"), "{error}");
 }

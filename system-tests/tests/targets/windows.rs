@@ -3,6 +3,8 @@
 use linkage_testkit::targets::{Report, Target, conformance, drive_dll};
 use linkage_testkit::{Build, Package};
 
+use crate::support::assert_refused;
+
 #[test]
 fn windows_gnu_keeps_entries_where_ld_drops_used_statics() {
     let program = Package::bin(
@@ -64,6 +66,17 @@ fn windows_gnu_dll_runs_fini_at_unload_and_at_exit() {
         assert!(host.status.success(), "{host}");
         Report::parse(&host.stdout).assert_equals(&Report::parse(&expected), profile);
     }
+}
+
+#[test]
+fn windows_gnu_refuses_a_named_weak_item() {
+    let source =
+        r#"#[linkage::linkage(unsafe, weak, name = "on_idle")] pub extern "C" fn on_idle() {}"#;
+    assert_refused(
+        Target::WindowsGnu,
+        source,
+        "this target has no weak symbols",
+    );
 }
 
 /// lld-link never pads, so the program adds the zeros that Microsoft's incremental linker would.

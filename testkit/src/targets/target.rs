@@ -38,6 +38,8 @@ pub enum Target {
     Aarch64MacOs,
     /// macOS on Intel, which is only linked.
     X86_64MacOs,
+    /// COFF on 32-bit x86, whose symbols start with an underscore. It is only linked.
+    Uefi32,
     /// An iOS library, which is only linked.
     Ios,
     /// An Android library, which is only linked.
@@ -60,6 +62,7 @@ impl Target {
             Self::WindowsGnu | Self::WindowsGnuDll => "x86_64-pc-windows-gnu",
             Self::WindowsMsvc => "x86_64-pc-windows-msvc",
             Self::Uefi => "x86_64-unknown-uefi",
+            Self::Uefi32 => "i686-unknown-uefi",
             Self::Wasm => "wasm32-unknown-unknown",
             Self::CortexM3 => "thumbv7m-none-eabi",
             Self::CortexM0 => "thumbv6m-none-eabi",
@@ -87,7 +90,7 @@ impl Target {
         let build = build.target(self.tuple()).toolchain(self.toolchain());
         match self {
             Self::Native | Self::NativeMsrv | Self::WindowsGnu | Self::WindowsGnuDll => build,
-            Self::Uefi | Self::Wasm => build,
+            Self::Uefi | Self::Uefi32 | Self::Wasm => build,
             Self::NativePortable => build.cfg("linkage_portable"),
             Self::AddressSanitizer => with_address_sanitizer(build),
             Self::Aarch64Linux => build.rustflag("-Clinker=aarch64-linux-gnu-gcc"),
@@ -141,6 +144,7 @@ impl Target {
             ),
             Self::Aarch64MacOs
             | Self::X86_64MacOs
+            | Self::Uefi32
             | Self::Ios
             | Self::Android
             | Self::FreeBsd
