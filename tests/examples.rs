@@ -99,3 +99,44 @@ fn a_librarys_constructor_runs_without_the_program_calling_it() {
          checksum: 9 bytes summed\n",
     );
 }
+
+#[test]
+fn the_command_registry_lists_help_by_topic_and_name() {
+    assert_prints(
+        "commands",
+        &["help"],
+        "Text\n  \
+           count    counts words\n  \
+           upper    prints its argument in capitals\n\
+         Arithmetic\n  \
+           add      adds numbers\n\
+         The shell\n  \
+           help     lists the commands\n  \
+           stats    shows how often each command ran\n",
+    );
+}
+
+#[test]
+fn the_command_registry_counts_each_commands_runs() {
+    assert_prints(
+        "commands",
+        &["add 2 3", "upper hello", "add 4 5", "stats"],
+        "5\nHELLO\n9\n\
+         add      2\n\
+         count    0\n\
+         help     0\n\
+         stats    1\n\
+         upper    1\n",
+    );
+}
+
+#[test]
+fn the_command_registry_refuses_an_unknown_command() {
+    let finished = run_example("commands", &["hlep"]);
+
+    assert_eq!(finished.status.code(), Some(1), "{finished}");
+    assert!(
+        finished.stderr.contains("unknown command `hlep`"),
+        "{finished}"
+    );
+}
