@@ -43,14 +43,16 @@ fn cpu_of_children() -> Result<Duration> {
     Ok(Duration::from_micros(microseconds.try_into()?))
 }
 
-/// How many instructions `program` runs, the loader's included, as valgrind counts them.
-pub fn instructions(program: &Path) -> Result<u64> {
-    let report = tempfile::NamedTempFile::new()?;
+/// How many instructions the loader and constructors run before `program`'s `main`, as valgrind counts
+/// them. The program must have its symbols.
+pub fn instructions_before_main(program: &Path) -> Result<u64> {
+    let folder = tempfile::tempdir()?;
     run(Command::new("valgrind")
-        .args(["--tool=cachegrind", "--cache-sim=no"])
-        .arg(format!("--cachegrind-out-file={}", report.path().display()))
+        .current_dir(&folder)
+        .args(["--tool=callgrind", "--dump-before=main"])
+        .arg("--callgrind-out-file=counts")
         .arg(program))?;
-    let report = fs::read_to_string(report)?;
+    let report = fs::read_to_string(folder.path().join("counts.1"))?;
     let total = report
         .lines()
         .find_map(|line| line.strip_prefix("summary:"))

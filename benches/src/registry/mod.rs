@@ -6,6 +6,7 @@ mod goals;
 mod project;
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -25,21 +26,28 @@ pub struct Options {
     /// What to measure.
     #[arg(default_values = ["compile", "cold-build", "run-time"])]
     parts: Vec<Part>,
-    /// Leaves out the registries of 20,000 entries.
-    #[arg(long)]
-    small: bool,
-    /// Leaves out scattered-collect, which is slow to compile.
-    #[arg(long)]
-    without_scattered: bool,
+    /// Which registries to build.
+    #[arg(long, default_value = "usual")]
+    scope: Scope,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Scope {
+    /// Those of 2,000 entries, except scattered-collect's.
+    Quick,
+    /// All of 2,000 entries, and those of 20,000 that a goal needs.
+    Usual,
+    /// Also the other ones of 20,000, except scattered-collect's.
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     /// A dev build of the entries.
     Compile,
     /// A dev build of one entry and all dependencies.
     ColdBuild,
-    /// The size and speed of release builds. Needs valgrind.
+    /// The size and speed of release builds. Needs valgrind and strip.
     RunTime,
 }
 
@@ -47,9 +55,9 @@ pub fn run(options: &Options) -> Result<()> {
     let mut figures = Figures::default();
     for part in &options.parts {
         match part {
-            Part::Compile => compile(&projects(options)?, &mut figures)?,
+            Part::Compile => compile(&projects(options.scope, *part)?, &mut figures)?,
             Part::ColdBuild => cold_build(&mut figures)?,
-            Part::RunTime => run_time(&projects(options)?, &mut figures)?,
+            Part::RunTime => run_time(&projects(options.scope, *part)?, &mut figures)?,
         }
     }
     print!("{}", goals::table(&figures));
@@ -62,16 +70,23 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn projects(options: &Options) -> Result<Vec<Project>> {
+fn projects(scope: Scope, part: Part) -> Result<Vec<Project>> {
+    use Contender::*;
+
     let mut projects = Vec::new();
     for contender in Contender::ALL {
-        // It would take minutes to compile the large registry.
-        let is_slow = contender == Contender::ScatteredMap;
-        if !(is_slow && options.without_scattered) {
-            projects.push(Project::probed(contender, SMALL)?);
-        }
-        if !(is_slow || options.small) {
-            projects.push(Project::probed(contender, LARGE)?);
+        let (small, large) = match contender {
+            ScatteredMap => (scope != Scope::Quick, false),
+            ByHand | HashMap | OrderedSet(_) | Map(Spelling::Entry) => {
+                (true, scope != Scope::Quick)
+            }
+            Set(_) if part == Part::Compile => (true, scope != Scope::Quick),
+            _ => (true, scope == Scope::All),
+        };
+        for (entries, is_wanted) in [(SMALL, small), (LARGE, large)] {
+            if is_wanted {
+                projects.push(Project::probed(contender, entries)?);
+            }
         }
     }
     Ok(projects)
@@ -171,25 +186,21 @@ fn run_time(projects: &[Project], figures: &mut Figures) -> Result<()> {
 
 /// What each entry adds to a program that has one, to the nearest whole unit.
 fn cost_per_entry(project: &Project, figures: &mut Figures) -> Result<()> {
-    const FEW: u32 = 1;
-
-    let (few, many) = (
-        Project::probed(project.contender, FEW)?.release()?,
-        project.release()?,
-    );
-    let mut record = |figure, of_few: u64, of_many: u64| {
-        let each = (of_many as f64 - of_few as f64) / f64::from(project.entries - FEW);
+    let one = Project::probed(project.contender, 1)?.release()?;
+    let many = project.release()?;
+    let mut record = |figure, measure: fn(&Path) -> Result<u64>| {
+        let added = measure(&many)? as f64 - measure(&one)? as f64;
+        let each = added / f64::from(project.entries - 1);
         figures.record(figure, project.contender, project.entries, each.round());
+        Ok(())
     };
-    record(
-        Figure::Bytes,
-        fs::metadata(&few)?.len(),
-        fs::metadata(&many)?.len(),
-    );
-    record(
-        Figure::Instructions,
-        measure::instructions(&few)?,
-        measure::instructions(&many)?,
-    );
-    Ok(())
+    record(Figure::Bytes, stripped_size)?;
+    record(Figure::Instructions, measure::instructions_before_main)
+}
+
+fn stripped_size(program: &Path) -> Result<u64> {
+    let folder = tempfile::tempdir()?;
+    let stripped = folder.path().join("stripped");
+    measure::run(Command::new("strip").arg("-o").arg(&stripped).arg(program))?;
+    Ok(fs::metadata(stripped)?.len())
 }

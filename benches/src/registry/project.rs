@@ -47,8 +47,7 @@ impl Project {
         let mut name = format!("{kind}_{contender:?}_{entries:05}").to_lowercase();
         name.retain(|letter| !"()".contains(letter));
         let manifest = format!(
-            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n\
-             [profile.release]\nstrip = true\n[dependencies]\n{}\n{more_dependencies}\n",
+            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{}\n{more_dependencies}\n",
             contender.dependency()
         );
         let project = Self {
@@ -104,7 +103,7 @@ impl Project {
         )
     }
 
-    /// The stripped release program.
+    /// The release program.
     pub fn release(&self) -> Result<PathBuf> {
         measure::run(self.cargo().args(["build", "--offline", "--release"]))?;
         Ok(scratch().join("target/release").join(&self.name))
