@@ -42,21 +42,23 @@ macro_rules! __needs_assembler {
 ///
 /// `global_asm!` cannot stand in a function or name its items, but a naked function can. rustc compiles
 /// every static and what it names, and the linker later drops both. A method is compiled with its type,
-/// which may be in another module, so the second form makes the function a method of `$owner`.
+/// which may be in another module, so the second form makes the function a method of `$owner`. The
+/// constant's value shows the dead-code lint that whatever the directives name is in use.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __directives {
     ([]; $($assembly:tt)*) => {
-        const _: () = {
+        const _: extern "C" fn() = {
             #[unsafe(naked)]
             extern "C" fn __linkage_directives() {
                 ::core::arch::naked_asm!($($assembly)*)
             }
             static __LINKAGE_DIRECTIVES: extern "C" fn() = __linkage_directives;
+            __linkage_directives
         };
     };
     ([$owner:ty]; $($assembly:tt)*) => {
-        const _: () = {
+        const _: extern "C" fn() = {
             trait __LinkageDirectives {
                 extern "C" fn directives();
             }
@@ -66,7 +68,10 @@ macro_rules! __directives {
                     ::core::arch::naked_asm!($($assembly)*)
                 }
             }
+            // Nothing else is sure to make the linker load the type's object file.
+            #[used]
             static __LINKAGE_DIRECTIVES: extern "C" fn() = <$owner as __LinkageDirectives>::directives;
+            <$owner as __LinkageDirectives>::directives
         };
     };
 }
@@ -78,6 +83,7 @@ macro_rules! __directives {
 macro_rules! __claim {
     ($($name:expr $(=> $plain:expr)?),*) => {
         $crate::__directives! { [];
+            "",
             $(
                 $crate::__spell!(claims $name),
                 ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
@@ -90,6 +96,9 @@ macro_rules! __claim {
 }
 
 /// Gives `$target` a second, hidden symbol. rustc exports all that it names itself.
+///
+/// rustc does not know the symbol, so the static makes the linker load this object file. GNU ld would not
+/// come back to it for a reference from later on its command line.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __hidden_alias {
@@ -100,6 +109,10 @@ macro_rules! __hidden_alias {
             ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
             target = sym $($target)*,
         }
+        const _: () = {
+            #[used]
+            static __LINKAGE_ANCHOR: () = ();
+        };
     };
 }
 
@@ -148,46 +161,88 @@ macro_rules! __aligned_entry {
                 ::core::concat!(".ifndef ", $crate::__spell!(local $id)),
                 ".error \"linkage: this compiler cannot align a function in a named section\"",
                 ".endif",
-                ::core::concat!($crate::__jump!(), " {target}"),
+                $crate::__far_jump!(),
                 target = sym $target,
             )
         }
     };
 }
 
+/// Defines `__jump!`, the mnemonic of a plain jump, and `__far_jump!`, a jump to `{target}` that reaches
+/// as far as a call does and leaves the arguments alone.
 macro_rules! jumps {
-    ($($cpus:meta => $instruction:literal,)*) => {$(
+    ($($cpus:meta => $mnemonic:literal, $far:literal;)*) => {$(
         #[cfg($cpus)]
         #[doc(hidden)]
         #[macro_export]
-        macro_rules! __jump { () => { $instruction }; }
+        macro_rules! __jump { () => { $mnemonic }; }
+
+        #[cfg($cpus)]
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __far_jump { () => { $far }; }
     )*};
 }
 
 jumps! {
-    any(target_arch = "x86", target_arch = "x86_64") => "jmp",
-    any(target_arch = "arm", target_arch = "aarch64", target_arch = "arm64ec", target_arch = "loongarch64") => "b",
-    any(target_arch = "riscv32", target_arch = "riscv64") => "j",
-    target_arch = "s390x" => "jg",
+    any(target_arch = "x86", target_arch = "x86_64") => "jmp", "jmp {target}";
+    any(target_arch = "aarch64", target_arch = "arm64ec", target_arch = "loongarch64") => "b", "b {target}";
+    all(target_arch = "arm", target_has_atomic = "ptr") => "b", "b {target}";
+    // A Cortex-M0's `b` reaches 2 KiB. Its lack of compare-and-swap is the only stable sign of it.
+    all(target_arch = "arm", not(target_has_atomic = "ptr")) => "b",
+        "push {{r0, r1}}\n ldr r0, 2f\n str r0, [sp, #4]\n pop {{r0, pc}}\n .balign 4\n 2: .long {target}";
+    any(target_arch = "riscv32", target_arch = "riscv64") => "j", "tail {target}";
+    target_arch = "s390x" => "jg", "jg {target}";
+}
+
+/// Gives directives to the assembler after all of `__directives!` in the same object file, since an
+/// ordinary function's body comes after all top-level assembly. Naming the operands there too keeps the
+/// optimiser from moving them.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __late_directives {
+    ($($line:expr,)*; $operand:ident = $target:path) => {
+        const _: () = {
+            extern "C" fn __linkage_late() {
+                // SAFETY: there is no instruction.
+                unsafe {
+                    ::core::arch::asm!($($line,)* $operand = sym $target, options(nomem, nostack, preserves_flags))
+                }
+            }
+            $crate::__directives! { []; "/* {} {} */", sym __linkage_late, sym $target }
+        };
+    };
+}
+
+/// Directives that make `$name` a weak alias of `$value`, unless this file has defined it already.
+///
+/// Under fat LTO the default and the override land in one file. So the default goes last, and yields: a
+/// symbol that is set twice keeps its first value for the uses in between. Each definition leaves a mark,
+/// since testing the symbol itself gives the wrong answer.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __weak_definition {
+    ($id:expr, $name:expr, $value:expr) => {
+        ::core::concat!(
+            ".ifndef ", $crate::__spell!(local $id), "_defined\n",
+            ".set ", $crate::__spell!(local $id), "_defined, 1\n",
+            $crate::__spell!(weak $name), "\n",
+            // On Mach-O a bare alias takes its target's flags, and so would not be weak.
+            ".set ", $crate::__spell!(symbol $name), ", ", $value, $crate::__spell!(own_flags), "\n",
+            ".endif"
+        )
+    };
 }
 
 /// Makes `$name` a weak alias of `$target`.
-///
-/// Under fat LTO this and the override land in one file, in either order. Each side leaves a mark for
-/// the other, since testing the symbol itself gives the wrong answer.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __weak_alias {
     ($id:expr, $name:expr, [$($hidden:ident)?], $target:path) => {
-        $crate::__directives! { [];
-            ::core::concat!(".ifndef ", $crate::__spell!(local $id), "_strong"),
-            ::core::concat!(".set ", $crate::__spell!(local $id), "_weak, 1"),
-            $crate::__spell!(weak $name),
-            // On Mach-O a bare alias takes its target's flags, and so would not be weak.
-            ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}", $crate::__spell!(own_flags)),
-            ".endif",
+        $crate::__late_directives! {
+            $crate::__weak_definition!($id, $name, "{target}"),
             $($crate::__spell!($hidden $name),)?
-            target = sym $target,
+            ; target = $target
         }
     };
 }
@@ -198,10 +253,9 @@ macro_rules! __weak_alias {
 macro_rules! __strong_alias {
     ($id:expr, $name:expr, [$($hidden:ident)?], $target:path) => {
         $crate::__directives! { [];
+            ::core::concat!(".set ", $crate::__spell!(local $id), "_defined, 1"),
             ::core::concat!(".set ", $crate::__spell!(local $id), "_strong, 1"),
-            ::core::concat!(".ifndef ", $crate::__spell!(local $id), "_weak"),
             ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
-            ".endif",
             ::core::concat!(".set ", $crate::__spell!(symbol $name), ", {target}"),
             $($crate::__spell!($hidden $name),)?
             target = sym $target,
