@@ -167,9 +167,13 @@ fn direct(request: &Request, function: Function) -> TokenStream {
     }
     let mut aligned = function.clone();
     aligned.prepend(&quote!(#krate::__align_section!(#align);));
+    // Otherwise rustc copies a small function into each crate that uses it, and under fat LTO the copies
+    // share the section. Inlined, the directive would also raise the alignment of every caller.
+    let has_inline = function.attributes.find(&["inline"]).is_some();
+    let one_copy = (!has_inline).then(|| quote!(#[inline(never)]));
     let placed = Identity::of(&function.name).per_build(krate, |id| {
         let id = id.text();
-        quote!(#[unsafe(link_section = #krate::__spell!(code_section #id))] #export #aligned)
+        quote!(#[unsafe(link_section = #krate::__spell!(code_section #id))] #one_copy #export #aligned)
     });
     request.with_assembler("align", &placed, &function.into_token_stream())
 }
