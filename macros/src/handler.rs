@@ -56,9 +56,17 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             .iter()
             .map(|local| (&local.ty, &local.initial))
             .unzip();
+        // With its only caller it makes one frame in every profile. Another attribute may rule that out.
+        let is_plain = function
+            .attributes
+            .0
+            .iter()
+            .all(|attribute| attribute.name == "doc");
+        let inline = is_plain.then(|| quote!(#[inline(always)]));
+        let section = section(&function).map(|name| quote!(#[unsafe(link_section = #name)]));
         Some(quote! {
             const _: () = {
-                #function
+                #inline #function
 
                 // The borrows end with this call, whatever another attribute makes of the signature.
                 #[inline(always)]
@@ -66,6 +74,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
                     #name(#(#borrows),*)
                 }
 
+                #section
                 unsafe extern "C" fn __linkage_entry() {
                     #(static mut #statics: #types = #initials;)*
                     // SAFETY: the table's author vouched that a vector never runs twice at once.
@@ -76,6 +85,20 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             };
         })
     })
+}
+
+/// The section that another attribute gives the handler. The vector's entry must go there too: the
+/// optimiser moves the body into it, and a handler in RAM may have to run while flash is busy.
+fn section(function: &Function) -> Option<TokenStream> {
+    let attribute = function.attributes.find(&["link_section", "linkage"])?;
+    if attribute.name == "link_section" {
+        return Some(attribute.arguments.clone());
+    }
+    let mut parameters = Cursor::new(attribute.arguments.clone());
+    parameters.until_keyword("section");
+    parameters.keyword("section")?;
+    parameters.punct('=')?;
+    Some(parameters.until_punct(','))
 }
 
 fn check_signature(function: &Function, errors: &mut Errors) {
