@@ -77,21 +77,26 @@ impl Lazy {
     #[cold]
     #[inline(never)]
     fn build(&self, build: impl FnOnce()) -> bool {
-        /// A build that panics is tried again, so that every use reports the fault.
-        struct Reopen<'a>(&'a Gate);
-        impl Drop for Reopen<'_> {
-            fn drop(&mut self) {
-                self.0.closed.store(false, Ordering::SeqCst);
-            }
-        }
-
-        if !self.gate.enter() {
+        let Some(building) = self.begin() else {
             return self.ready.load(Ordering::Acquire);
-        }
-        let reopen = Reopen(&self.gate);
+        };
         build();
-        core::mem::forget(reopen);
+        core::mem::forget(building);
         self.ready.store(true, Ordering::Release);
         true
+    }
+
+    /// The right to build, unless someone else has it.
+    pub(crate) fn begin(&self) -> Option<Building<'_>> {
+        self.gate.enter().then(|| Building(&self.gate))
+    }
+}
+
+/// A build that panics drops this and is tried again, so that every use reports the fault.
+pub(crate) struct Building<'a>(&'a Gate);
+
+impl Drop for Building<'_> {
+    fn drop(&mut self) {
+        self.0.closed.store(false, Ordering::SeqCst);
     }
 }

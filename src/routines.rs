@@ -4,7 +4,7 @@
 //! which run that set up to a priority. So ties and `after` come out the same on every format, whether
 //! or not its linker sorts.
 
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::Set;
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
@@ -31,6 +31,8 @@ struct Progress {
     index: IndexState,
     /// Every function before this step has been started.
     step: AtomicUsize,
+    /// Set while a function runs.
+    busy: AtomicBool,
 }
 
 impl Routine {
@@ -52,6 +54,7 @@ impl Routine {
             progress: Progress {
                 index: IndexState::new(),
                 step: AtomicUsize::new(0),
+                busy: AtomicBool::new(false),
             },
         }
     }
@@ -141,8 +144,20 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
         let Some(record) = index.at(rank).filter(due) else {
             return;
         };
+        progress.busy.store(true, Relaxed);
         record.value().run(records);
+        progress.busy.store(false, Relaxed);
         progress.step.store(step + 1, Relaxed);
+    }
+}
+
+/// A call from within one of the functions does nothing, or later ones would overtake it.
+fn run_rest(routines: &Routines, kind: Kind) {
+    if routines
+        .first()
+        .is_none_or(|first| !first.value().progress.busy.load(Relaxed))
+    {
+        run_through(routines, kind, None);
     }
 }
 
@@ -151,7 +166,7 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
 /// Start-up code calls this where there is no loader: on bare metal and UEFI, once RAM is initialised.
 /// Elsewhere they have run before `main`, and this does nothing.
 pub fn run_init() {
-    run_through(&INIT, Kind::Init, None);
+    run_rest(&INIT, Kind::Init);
 }
 
 /// Runs the [`fini`](macro@crate::fini) functions that have not run yet, in order.
@@ -159,5 +174,5 @@ pub fn run_init() {
 /// Call this where a program has no exit: on bare metal, UEFI and `wasm32-unknown-unknown`. Elsewhere it
 /// runs them early, and they do not run again.
 pub fn run_fini() {
-    run_through(&FINI, Kind::Fini, None);
+    run_rest(&FINI, Kind::Fini);
 }

@@ -213,3 +213,26 @@ fn a_set_is_complete_inside_an_init_function_of_any_priority() {
 
     assert_eq!(*LENGTHS.lock().unwrap(), [2, 2]);
 }
+
+mod reentering {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    static FIRST_FINISHED: AtomicBool = AtomicBool::new(false);
+    static SECOND_WAITED: AtomicBool = AtomicBool::new(false);
+
+    #[linkage::init(unsafe)]
+    fn first() {
+        linkage::run_init();
+        FIRST_FINISHED.store(true, Relaxed);
+    }
+
+    #[linkage::init(unsafe, after = first)]
+    fn second() {
+        SECOND_WAITED.store(FIRST_FINISHED.load(Relaxed), Relaxed);
+    }
+
+    #[test]
+    fn run_init_within_an_init_function_lets_none_overtake_it() {
+        assert!(SECOND_WAITED.load(Relaxed));
+    }
+}

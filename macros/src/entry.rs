@@ -1,6 +1,6 @@
 //! `#[linkage::entry]` and `submit!`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 
@@ -56,6 +56,33 @@ impl Destination {
             output.extend(companion::ask(set, krate, "__contribute", &quote!([#set])));
         }
         output
+    }
+
+    /// The block hides the call from the walks that [`Self::add_in_place`] describes.
+    fn add_in_block(&self, subject: &TokenStream) -> TokenStream {
+        let call = self.add(subject);
+        quote!(const _: () = { #call };)
+    }
+
+    /// Keeps the compile time of thousands of calls in one module linear.
+    ///
+    /// rustc puts off calls to a macro of the same crate until it has resolved imports, and then expands
+    /// them last to first. Each lookup of the macro's name walks past all calls above it that are still
+    /// put off. So in a crowded crate a call waits for two imports in turn, whose paths need no such
+    /// walk, and that restores the order.
+    fn add_in_place(&self, subject: &TokenStream) -> TokenStream {
+        /// Below this ordinal, the walks cost less than the waiting.
+        const CROWDED: u32 = 1000;
+
+        let (krate, mut call) = (&self.krate, self.add(subject));
+        let ordinal = identity::ordinal();
+        if ordinal >= CROWDED {
+            for round in ["second", "first"] {
+                let alias = Ident::new(&format!("__linkage_{round}_{ordinal}"), Span::call_site());
+                call = quote!(use #krate::__private as #alias; #alias::items! { #call });
+            }
+        }
+        call
     }
 }
 
@@ -116,11 +143,17 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
                     return Some(quote!(#item));
                 }
                 let label = name.unraw().to_string();
-                (!errors.any()).then(|| {
-                    destination.add(
-                        &quote!(static [#attributes #visibility] #name #label [#ty] { #value }),
-                    )
-                })
+                if errors.any() {
+                    None
+                } else if destination.position.is_empty() {
+                    // The set may be a plain one, which has to place the static itself.
+                    let subject =
+                        quote!(static [#attributes #visibility] #name #label [#ty] { #value });
+                    Some(destination.add_in_place(&subject))
+                } else {
+                    let record = destination.add_in_block(&quote!(defined #name #label [#ty]));
+                    Some(quote!(#tokens #record))
+                }
             }
             Item::Function(function) => {
                 function.check_free("#[linkage::entry]", errors);
@@ -186,7 +219,7 @@ pub fn submit(input: TokenStream) -> TokenStream {
             None => quote!(#own_crate),
         };
         let destination = Destination::new(set, krate, &parameters, &mut errors)?;
-        Some(destination.add(&quote!(value "" { #value })))
+        Some(destination.add_in_block(&quote!(value "" { #value })))
     });
     errors.before(output.unwrap_or_default())
 }

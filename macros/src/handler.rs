@@ -1,17 +1,17 @@
 //! `#[linkage::handler]`.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::Type;
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
 use crate::companion;
 use crate::errors::{self, Errors};
-use crate::syntax::{Cursor, Function, Item, Parameters};
+use crate::syntax::types::Reference;
+use crate::syntax::{Cursor, Function, Item, Parameters, fragments};
 
 /// State that persists between calls.
 struct Local {
-    ty: Type,
+    ty: TokenStream,
     initial: TokenStream,
 }
 
@@ -151,28 +151,22 @@ fn take_locals(function: &mut Function, is_default: bool, errors: &mut Errors) -
             ),
         }
     }
-    let mut parameters = Group::new(Delimiter::Parenthesis, plain);
-    parameters.set_span(function.parameters.span());
-    function.parameters = parameters;
+    function.parameters = fragments::refilled(&function.parameters, plain);
     locals
 }
 
 /// The `T` of `&mut T`.
-fn borrowed(tokens: &TokenStream) -> syn::Result<Type> {
-    let mut ty = syn::parse2(tokens.clone())?;
-    while let Type::Group(group) = ty {
-        ty = *group.elem;
-    }
-    match ty {
-        Type::Reference(reference) if reference.mutability.is_some() => match reference.lifetime {
-            Some(lifetime) if lifetime.ident != "_" => Err(syn::Error::new_spanned(
+fn borrowed(ty: &TokenStream) -> syn::Result<TokenStream> {
+    match Reference::parse(ty) {
+        Some(reference) if reference.mutability.is_some() => match reference.named_lifetime() {
+            Some(lifetime) => Err(syn::Error::new_spanned(
                 lifetime,
                 "a local is lent for one call, as the next call borrows it again; remove the lifetime",
             )),
-            _ => Ok(*reference.elem),
+            None => Ok(reference.referent),
         },
-        other => Err(syn::Error::new_spanned(
-            other.into_token_stream(),
+        _ => Err(syn::Error::new_spanned(
+            ty,
             "a local is passed as `&mut T`; write that",
         )),
     }

@@ -45,11 +45,11 @@ pub fn compiler() -> String {
 
 /// The hash of a declaration.
 #[derive(Clone, Copy)]
-pub struct Identity(u64);
+pub struct Identity(pub u64);
 
 impl Identity {
     /// 64-bit FNV-1a over the parts, each followed by a NUL.
-    fn hash(parts: &[&str]) -> Self {
+    pub fn hash(parts: &[&str]) -> Self {
         let bytes = parts.iter().flat_map(|part| part.bytes().chain([0]));
         Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)

@@ -49,7 +49,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             }
             Item::Function(function) => {
                 function.check_free(ATTRIBUTE, errors);
-                if let Some(attribute) = function.attributes.find(&["track_caller"]) {
+                if let Some(attribute) = function.attribute(&["track_caller"]) {
                     errors.at(attribute, "callers of a weak function do not pass their location; remove `#[track_caller]`");
                 }
                 let (name, label) = (&function.name, function.name.unraw().to_string());

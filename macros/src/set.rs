@@ -5,9 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::LitStr;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{GenericArgument, LitStr, PathArguments, Type};
 
 use crate::errors::{self, Errors, deferred};
 use crate::identity::{self, Identity, cargo};
@@ -22,33 +22,33 @@ struct Shape {
     kind: Ident,
     key: Option<TokenStream>,
     /// `None` behind an alias.
-    element: Option<Type>,
+    element: Option<TokenStream>,
 }
 
 impl Shape {
     /// Entries expand differently for each kind, so it must be known before types are. Any other name is
     /// taken for an alias of a plain set, which rustc then checks.
     fn parse(tokens: &TokenStream) -> Option<Self> {
-        let mut ty = syn::parse2(tokens.clone()).ok()?;
-        while let Type::Group(group) = ty {
-            ty = *group.elem;
+        let (mut cursor, mut name) = (Cursor::new(tokens.clone()), None);
+        // The `<T as Trait>` of an associated type.
+        cursor.generics();
+        loop {
+            if let Some(segment) = cursor.ident() {
+                name = Some(segment.to_string());
+            } else if cursor.punct(':').is_none() {
+                break;
+            }
         }
-        let Type::Path(path) = ty else { return None };
-        let segment = path.path.segments.into_iter().next_back()?;
-        let arguments: Vec<_> = match segment.arguments {
-            PathArguments::AngleBracketed(arguments) => arguments.args.into_iter().collect(),
-            _ => Vec::new(),
-        };
-        let (kind, key, element) = match (&*segment.ident.to_string(), &arguments[..]) {
-            ("Set", [GenericArgument::Type(element)]) => ("Set", None, Some(element)),
-            ("OrderedSet", [GenericArgument::Type(element)]) => (
+        let arguments = Cursor::inside_angles(&cursor.generics()).list();
+        let name = name.filter(|_| cursor.is_empty())?;
+        let (kind, key, element) = match (&*name, &arguments[..]) {
+            ("Set", [element]) => ("Set", None, Some(element)),
+            ("OrderedSet", [element]) => (
                 "OrderedSet",
                 Some(quote!(::core::primitive::i32)),
                 Some(element),
             ),
-            ("Map", [key, GenericArgument::Type(element)]) => {
-                ("Map", Some(quote!(#key)), Some(element))
-            }
+            ("Map", [key, element]) => ("Map", Some(key.clone()), Some(element)),
             _ => ("Set", None, None),
         };
         Some(Self {
@@ -172,8 +172,8 @@ fn declare(
     let alias = companion::ours(name);
     let declared = quote!(<#alias as #krate::__private::Declared<#number>>::Element);
     let (spelt, described) = match element {
-        Some(element) => (element.to_token_stream(), element.clone()),
-        None => (ty.clone(), Type::Verbatim(declared.clone())),
+        Some(element) => (element.clone(), element.clone()),
+        None => (ty.clone(), declared.clone()),
     };
     let at_element = spelt.span().resolved_at(Span::call_site());
     let spelt = types::spelling(spelt);
@@ -194,6 +194,12 @@ fn declare(
             "entries of no size cannot be counted or told apart; give the type a field, or use a reference to it"
         );
     };
+    // An alias could be called `Set` too, and the description is of the type as written.
+    let as_written = element.as_ref().map(|element| {
+        let key = key.as_ref().filter(|_| kind == "Map").into_iter();
+        quote!(const _: *const #krate::#kind<#(#key,)* #element> = &raw const #alias;)
+    });
+    let (allowances, allow) = (attributes.allowances(), attributes.allow_deprecated());
     let companion_macro =
         companion::macro_for(visibility, name, id, &quote!(#kind #place #number #label));
     let companion_type = companion::type_for(krate, visibility, name, id, ty);
@@ -208,8 +214,10 @@ fn declare(
     }
     quote! {
         #attributes #visibility #keyword #name: #ty = #value #end
-        #sized
+        #allowances #allow
+        const _: () = { #sized #as_written };
         #companion_macro
+        #allowances
         #companion_type
     }
 }

@@ -148,7 +148,7 @@ macro_rules! tuples {
         }
     };
 }
-tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
+tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 
 /// The macros describe every function pointer that is spelt out. These serve behind a type alias.
 macro_rules! functions {
@@ -161,7 +161,7 @@ macro_rules! functions {
         }
     )*};
 }
-functions!([] [A] [A B] [A B C] [A B C D]);
+functions!([] [A] [A B] [A B C] [A B C D] [A B C D E] [A B C D E F]);
 
 #[expect(
     coherence_leak_check,
@@ -171,9 +171,14 @@ const _: () = {
     generics! {
         [A: ?Sized, R] fn(&A) -> R: Function "fn" [] FUNCTION_NICHE;
         [A: ?Sized, R] fn(&mut A) -> R: Function "fn" [] FUNCTION_NICHE;
+        [A: ?Sized, R: ?Sized] fn(&A) -> &R: Function "fn" [] FUNCTION_NICHE;
+        [A, B: ?Sized, R] fn(A, &B) -> R: Function "fn" [] FUNCTION_NICHE;
+        [A, B: ?Sized, R] fn(A, &mut B) -> R: Function "fn" [] FUNCTION_NICHE;
         [A: ?Sized, B, R] fn(&A, B) -> R: Function "fn" [] FUNCTION_NICHE;
         [A: ?Sized, B, R] fn(&mut A, B) -> R: Function "fn" [] FUNCTION_NICHE;
         [A: ?Sized, B: ?Sized, R] fn(&A, &B) -> R: Function "fn" [] FUNCTION_NICHE;
         [A: ?Sized, B: ?Sized, R] fn(&mut A, &B) -> R: Function "fn" [] FUNCTION_NICHE;
+        [A: ?Sized, B: ?Sized, R] fn(&A, &mut B) -> R: Function "fn" [] FUNCTION_NICHE;
+        [A: ?Sized, B: ?Sized, R] fn(&mut A, &mut B) -> R: Function "fn" [] FUNCTION_NICHE;
     }
 };

@@ -14,6 +14,7 @@ use crate::format::{self, Bounds, Descriptor, Kind, RecordLayout, Text, TypeRef}
 pub(crate) mod support {
     pub use super::declared::*;
     pub use super::{Address, Uninitialised, descriptor, no_values, shareable, uninitialised};
+    pub use crate::__items as items;
     pub use crate::gate::Gate;
 }
 

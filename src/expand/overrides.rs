@@ -13,11 +13,12 @@ macro_rules! __overrides {
         $crate::__only_override!($id, $weak, $name);
     };
     (WeakStatic [$id:tt $number:tt $symbol:tt $hidden:tt $weak:tt] {
-        [$path:path] $site:tt $name:tt static $head:tt $static:ident [$ty:ty] $explicit:tt { $($value:tt)* }
+        [$path:path] $site:tt $name:tt static $head:tt $static:ident [$ty:ty] $explicit:tt { $value:expr }
     }) => {
         $crate::__replace! { $id $symbol $hidden $site static $head $static [$ty] $explicit {
             let _ = $crate::__private::admit::<$path, $ty, $number>;
-            $($value)*
+            let _: *const $ty = &raw const $static;
+            $value
         } }
         $crate::__only_override!($id, $weak, $name);
     };
@@ -95,8 +96,7 @@ macro_rules! __default_handler {
 }
 
 /// The static of a vector table. Each vector is a weak alias of one stub, since an alias cannot follow
-/// another weak symbol to its override. Where the default handler is in the same file, as under fat LTO,
-/// they alias that instead, and the linker drops the stub.
+/// another weak symbol to its override.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vectors {
@@ -110,26 +110,16 @@ macro_rules! __vectors {
                 #[link_name = $crate::__default_handler!()]
                 fn __linkage_default();
             }
-            // Naked, so that they are as small in every profile.
-            #[unsafe(naked)]
-            extern "C" fn __linkage_unhandled() {
-                ::core::arch::naked_asm!($crate::__far_jump!(), target = sym __linkage_default)
+            unsafe extern "C" fn __linkage_unhandled() {
+                // SAFETY: a default handler has no state, so it may run at any time.
+                unsafe { __linkage_default() }
             }
-            #[unsafe(naked)]
             extern "C" fn __linkage_halt() {
-                ::core::arch::naked_asm!("2:", ::core::concat!($crate::__jump!(), " 2b"))
+                loop {}
             }
             $crate::__weak_alias!($crate::__default_handler!(), $crate::__default_handler!(), [], __linkage_halt);
-            $crate::__late_directives! {
-                "/* {stub} */",
-                ::core::concat!(".ifdef ", $crate::__spell!(local $crate::__default_handler!()), "_strong"),
-                $($crate::__weak_definition!($symbol, $symbol, $crate::__default_handler!()),)*
-                ".else",
-                $($crate::__weak_definition!($symbol, $symbol, "{stub}"),)*
-                ".endif",
-                ; stub = __linkage_unhandled
-            }
-            $crate::__claim!($(::core::concat!("linkage.two_tables_declare_the_vector.", $symbol)),*);
+            $($crate::__weak_alias!($symbol, $symbol, [], __linkage_unhandled);)*
+            $($crate::__claim!(::core::concat!("linkage.two_tables_declare_the_vector.", $symbol));)*
             $crate::__note_of!("vectors", "VECTORS" $(, $symbol)*);
             [$($slot),*]
         };

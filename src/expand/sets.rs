@@ -57,25 +57,34 @@ macro_rules! __declare {
 }
 
 /// Adds to a set. The request is `[path] site [parameter] subject`.
+///
+/// A `static` subject is yet to be defined. For a `defined` one or a `value`, the caller provides a block.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __entry {
     (Set $place:tt $number:tt $set_name:tt {
-        [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $($value:tt)* }
+        [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
         $crate::__element! { $place [$set] $site $head $name [$ty] {
             let _ = $crate::__private::admit::<$set, $ty, $number>;
-            $($value)*
+            $crate::__unchanged!($place $name $ty);
+            $value
         } }
     };
     (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $text:tt $value:tt }) => {
-        const _: () = {
-            $crate::__element! {
-                $place [$set] $site [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value
-            }
-        };
+        $crate::__element! {
+            $place [$set] $site [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value
+        }
     };
 
+    (OrderedSet $place:tt $number:tt $set_name:tt {
+        $set:tt $site:tt [] static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $($value:tt)* }
+    }) => {
+        $($head)* static $name: $ty = $($value)*;
+        const _: () = {
+            $crate::__record! { $place $number $set $site { 0 } defined $name $text [$ty] }
+        };
+    };
     (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [] $($subject:tt)* }) => {
         $crate::__record! { $place $number $set $site { 0 } $($subject)* }
     };
@@ -155,28 +164,22 @@ macro_rules! __refuse_entry {
     };
 }
 
-/// Defines an ordinary static, and adds a record of it to an ordered set or a map.
+/// Adds a record of a static or a value to an ordered set or a map.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
-    (
-        $place:tt $number:tt [$set:path] $site:tt { $($key:tt)* }
-        static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $($value:tt)* }
-    ) => {
-        $($head)* static $name: $ty = $($value)*;
+    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } defined $name:ident $text:tt [$ty:ty]) => {
         $crate::__add_record! {
             $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
             $($key)*, $crate::__private::admit::<$set, $ty, $number>(&$name)
         }
     };
     ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } value $text:tt $value:tt) => {
-        const _: () = {
-            static __LINKAGE_VALUE: <$set as $crate::__private::Declared<$number>>::Element = $value;
-            $crate::__add_record! {
-                $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
-                $($key)*, &__LINKAGE_VALUE
-            }
-        };
+        static __LINKAGE_VALUE: <$set as $crate::__private::Declared<$number>>::Element = $value;
+        $crate::__add_record! {
+            $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
+            $($key)*, &__LINKAGE_VALUE
+        }
     };
 }
 
@@ -184,16 +187,14 @@ macro_rules! __record {
 #[macro_export]
 macro_rules! __add_record {
     ($place:tt $set:tt ($package:tt $ordinal:tt) $record:tt $name:tt $key:expr, $value:expr) => {
-        const _: () = {
-            $crate::__element! { $place $set ($package $ordinal) [] __LINKAGE_RECORD $record {
-                $crate::__private::Record::new(
-                    $key,
-                    $value,
-                    $crate::__slots!(),
-                    [::core::line!(), ::core::column!(), $ordinal],
-                    ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
-                )
-            } }
-        };
+        $crate::__element! { $place $set ($package $ordinal) [] __LINKAGE_RECORD $record {
+            $crate::__private::Record::new(
+                $key,
+                $value,
+                $crate::__slots!(),
+                [::core::line!(), ::core::column!(), $ordinal],
+                ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
+            )
+        } }
     };
 }

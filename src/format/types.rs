@@ -56,6 +56,8 @@ pub mod flags {
     pub const SIGNATURE: usize = 4;
     /// A function has Rust's calling convention, which differs between compilers.
     pub const RUST_ABI: usize = 8;
+    /// A struct is `repr(transparent)`, so it is passed to functions as its field is.
+    pub const TRANSPARENT: usize = 16;
 }
 
 /// A pointer to a [`Type`], or null. It is raw so that a type can refer to itself.
@@ -89,9 +91,9 @@ pub struct Type {
     pub align: usize,
     /// See [`flags`].
     pub flags: usize,
-    /// An array's length.
+    /// An array's length. For a struct or enum that has lifetime parameters, a digest of where it uses them.
     pub length: usize,
-    /// The types it is built from.
+    /// The types it is built from. A parameter that only skipped fields use is null.
     pub arguments: List<TypeRef>,
     /// Its fields, in the order written.
     pub fields: List<Field>,

@@ -79,6 +79,20 @@ fn title(ty: &Type) -> String {
     }
 }
 
+fn representation(ty: &Type) -> String {
+    let names = [
+        (flags::REPR_C, "C"),
+        (flags::PACKED, "packed"),
+        (flags::TRANSPARENT, "transparent"),
+    ];
+    listed(
+        names
+            .into_iter()
+            .filter(|(flag, _)| ty.flags & flag != 0)
+            .map(|(_, name)| name),
+    )
+}
+
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let mut names: Vec<_> = names
         .map(|name| if name.is_empty() { "_" } else { name })
@@ -141,6 +155,16 @@ impl Comparison {
                 part,
                 "different compilers built them and it is not `extern \"C\"`",
             )?;
+        }
+
+        // Two types of one layout are passed differently if their `repr` differs.
+        equal("`repr`", part, representation(own), representation(other))?;
+        if own.length != other.length {
+            return differ(
+                format!("the use of lifetimes in `{part}`"),
+                "one way",
+                "another",
+            );
         }
 
         let (variants, other_variants) = (items(&own.variants), items(&other.variants));

@@ -23,6 +23,14 @@ impl IndexState {
             by_hash: Lazy::new(),
         }
     }
+
+    /// Runs `action` inside a build of each index, and leaves them unbuilt.
+    #[cfg(test)]
+    pub(super) fn while_building(&self, action: &dyn Fn()) {
+        let indexes = [&self.by_rank, &self.by_address, &self.by_hash];
+        let _builds = indexes.map(|index| index.begin().expect("the index is unbuilt"));
+        action();
+    }
 }
 
 /// A set's records with their indexes. `UNIQUE` makes two equal keys a fault.

@@ -11,6 +11,8 @@ mod record;
 mod scan;
 mod set;
 mod sort;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use index::Index;
 pub use index::IndexState;

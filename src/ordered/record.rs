@@ -49,16 +49,17 @@ pub struct Slots {
 }
 
 impl Slots {
-    /// Slots of an index that is not built yet.
-    #[expect(clippy::new_without_default, reason = "only statics hold slots")]
-    pub const fn new() -> Self {
-        Self {
-            by_rank: Slot::new(),
-            by_address: Slot::new(),
-            scratch: Slot::new(),
-            cells: [const { Slot::new() }; CELLS],
-        }
-    }
+    /// Slots of an index that is not built yet. As a constant it is evaluated once, not for each entry.
+    #[expect(
+        clippy::declare_interior_mutable_const,
+        reason = "it only initialises statics"
+    )]
+    pub const UNBUILT: Self = Self {
+        by_rank: Slot::new(),
+        by_address: Slot::new(),
+        scratch: Slot::new(),
+        cells: [const { Slot::new() }; CELLS],
+    };
 }
 
 /// An entry's key, address and origin.

@@ -82,16 +82,7 @@ macro_rules! __directives {
 #[macro_export]
 macro_rules! __claim {
     ($($name:expr $(=> $plain:expr)?),*) => {
-        $crate::__directives! { [];
-            "",
-            $(
-                $crate::__spell!(claims $name),
-                ::core::concat!(".globl ", $crate::__spell!(symbol $name)),
-                $crate::__spell!(hidden $name),
-                ::core::concat!($crate::__spell!(symbol $name), ":"),
-                ".popsection",
-            )*
-        }
+        $crate::__directives! { []; "", $($crate::__spell!(claim $name),)* }
     };
 }
 

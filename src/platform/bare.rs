@@ -17,6 +17,7 @@ pub(crate) const SORTS_CONSTRUCTORS: bool = false;
 /// # Safety
 /// None is needed on this format.
 #[inline]
+#[expect(clippy::extra_unused_type_parameters, reason = "other formats need it")]
 pub(in crate::platform) unsafe fn span<T>(bounds: &Bounds) -> Span {
     Span::between(bounds.start, bounds.stop)
 }

@@ -247,7 +247,13 @@ macro_rules! __spell {
     (protected $name:expr) => { "" };
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
     (own_flags) => { "" };
-    (claims $name:expr) => { ".pushsection .rdata,\"dr\"" };
+    (claim $name:expr) => {
+        ::core::concat!(
+            ".pushsection .rdata,\"dr\"\n.globl ", $crate::__spell!(symbol $name), "\n",
+            $crate::__spell!(symbol $name), ":\n.popsection"
+        )
+    };
     (code_section $id:expr) => { ::core::concat!(".text$linkage_", $id) };
+    (shared_section $name:literal $suffix:literal) => { ::core::concat!($name, $suffix) };
     (code_flags) => { ",\"xr\"" };
 }

@@ -56,7 +56,14 @@ macro_rules! __spell {
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
     (own_flags) => { "" };
     // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
-    (claims $name:expr) => { ".pushsection .linkage.claims,\"\",%progbits" };
+    // Each literal key has a claim, so it is spelled out: nested macros would slow a large map's build.
+    (claim $name:expr) => {
+        ::core::concat!(
+            ".pushsection .linkage.claims,\"\",%progbits\n.globl \"", $name, "\"\n.hidden \"", $name,
+            "\"\n\"", $name, "\":\n.popsection"
+        )
+    };
     (code_section $id:expr) => { ::core::concat!(".text.linkage_", $id) };
+    (shared_section $name:literal $suffix:literal) => { $name };
     (code_flags) => { ",\"ax\",%progbits" };
 }

@@ -8,7 +8,7 @@ pub(crate) type RecordSlots = &'static crate::ordered::Slots;
 #[macro_export]
 macro_rules! __slots {
     () => {{
-        static __LINKAGE_SLOTS: $crate::__private::Slots = $crate::__private::Slots::new();
+        static __LINKAGE_SLOTS: $crate::__private::Slots = $crate::__private::Slots::UNBUILT;
         &__LINKAGE_SLOTS
     }};
 }

@@ -52,6 +52,15 @@ macro_rules! __element {
     };
 }
 
+/// Checks that no later attribute has given the entry `$name` another type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unchanged {
+    ($place:tt $name:ident $ty:ty) => {
+        let _: *const $ty = &raw const $name;
+    };
+}
+
 /// Runs `$items` only where the linker gathers sets.
 #[doc(hidden)]
 #[macro_export]

@@ -7,7 +7,7 @@ pub(crate) type RecordSlots = crate::ordered::Slots;
 #[macro_export]
 macro_rules! __slots {
     () => {
-        $crate::__private::Slots::new()
+        $crate::__private::Slots::UNBUILT
     };
 }
 

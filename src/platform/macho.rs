@@ -149,9 +149,13 @@ macro_rules! __spell {
         )
     };
     (own_flags) => { " + 0" };
-    (claims $name:expr) => {
-        ::core::concat!(".pushsection __TEXT,__const\n.no_dead_strip ", $crate::__spell!(symbol $name))
+    (claim $name:expr) => {
+        ::core::concat!(
+            ".pushsection __TEXT,__const\n.no_dead_strip \"_", $name, "\"\n.globl \"_", $name,
+            "\"\n.private_extern \"_", $name, "\"\n\"_", $name, "\":\n.popsection"
+        )
     };
     (code_section $id:expr) => { ::core::concat!("__TEXT,__lk", $id, ",regular,pure_instructions") };
+    (shared_section $name:literal $suffix:literal) => { $name };
     (code_flags) => { ",regular,pure_instructions" };
 }

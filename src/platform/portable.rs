@@ -299,6 +299,16 @@ macro_rules! __element {
     };
 }
 
+/// An `Entry` is tied to its set's type already.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unchanged {
+    ((named $($place:tt)*) $name:ident $ty:ty) => {
+        let _: *const $ty = &raw const $name;
+    };
+    ($place:tt $name:ident $ty:ty) => {};
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_linked {

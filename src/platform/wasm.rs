@@ -12,6 +12,7 @@ pub(crate) const SORTS_CONSTRUCTORS: bool = false;
 
 /// # Safety
 /// None is needed: a set over a section does not compile here.
+#[expect(clippy::extra_unused_type_parameters, reason = "other formats need it")]
 pub(super) unsafe fn span<T>(_: &Bounds) -> Span {
     unreachable!("wasm has no sections in memory")
 }
@@ -93,6 +94,9 @@ macro_rules! __anchor {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __spell {
+    (shared_section $name:literal $suffix:literal) => {
+        $name
+    };
     (link_name $name:expr) => {
         $name
     };

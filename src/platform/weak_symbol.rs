@@ -59,10 +59,17 @@ macro_rules! __replace {
     };
     (
         $id:literal $name:literal $hidden:tt $site:tt
-        static [$($head:tt)*] $static:ident [$ty:ty] $explicit:tt $value:tt
+        static [$($head:tt)*] $static:ident [$ty:ty] [$explicit:ty] $value:tt
     ) => {
-        $($head)* static $static: $ty = $value;
-        $crate::__strong_alias!($id, $name, $hidden, $static);
+        // The optimiser takes two statics to be at two addresses, so both names are the one symbol.
+        unsafe extern "Rust" {
+            #[link_name = $name]
+            $($head)* safe static $static: $explicit;
+        }
+        const _: () = {
+            static __LINKAGE_OVERRIDE: $ty = $value;
+            $crate::__strong_alias!($id, $name, $hidden, __LINKAGE_OVERRIDE);
+        };
     };
 }
 

@@ -89,6 +89,13 @@ fn coff() {
 }
 
 #[test]
+fn without_weak_symbols() {
+    let refusal = "an override is written over the default";
+    let line = r#"#[linkage::linkage(weak, section = ".rdata")] static A: u8 = 1;"#;
+    check(Target::WindowsGnu, &[(line, refusal)], &[]);
+}
+
+#[test]
 fn mach_o() {
     check(
         Target::Aarch64MacOs,
@@ -182,6 +189,10 @@ fn bare_metal() {
             (
                 r#"#[linkage::linkage(section = "state")] static A: core::sync::atomic::AtomicU8 = core::sync::atomic::AtomicU8::new(1);"#,
                 "interior_mutability_needs_unsafe",
+            ),
+            (
+                r#"#[linkage::linkage(section = ".sdata")] static mut A: u32 = 1;"#,
+                "start-up code does not initialise",
             ),
             (
                 r#"#[linkage::linkage(section = ".uninit.a")] static A: u32 = 1;"#,

@@ -42,6 +42,11 @@ impl Package {
         Self::new(name, Some("dylib")).file("src/lib.rs", source)
     }
 
+    /// Procedural macros, with this `src/lib.rs`.
+    pub fn proc_macro(name: &str, source: &str) -> Self {
+        Self::new(name, Some("proc-macro")).file("src/lib.rs", source)
+    }
+
     /// An archive for a C linker, with this `src/lib.rs`.
     pub fn staticlib(name: &str, source: &str) -> Self {
         Self::new(name, Some("staticlib")).file("src/lib.rs", source)

@@ -1,4 +1,4 @@
-#[linkage::linkage(used)]
+#[linkage::linkage(align = 64)]
 #[used]
 static VALUE: u32 = 1;
 

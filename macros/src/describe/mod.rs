@@ -1,22 +1,22 @@
 //! `#[derive(Describe)]`.
 
 mod enums;
+mod lifetimes;
 mod options;
 mod stand_ins;
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Fields, Type};
 
 use crate::errors::Errors;
-use crate::syntax::types;
+use crate::syntax::{Data, DataType, Field, GenericKind, mentions, types};
 use options::{Options, Repr};
 use stand_ins::StandIns;
 
 /// A block whose value is the description of the concrete type `ty`, or null if it has none.
-pub fn if_described(krate: &TokenStream, ty: &Type) -> TokenStream {
+pub fn if_described(krate: &TokenStream, ty: &TokenStream) -> TokenStream {
     let mut stand_ins = StandIns::new(krate, None);
     let description = stand_ins.probe(ty);
     let items = stand_ins.items;
@@ -50,32 +50,30 @@ struct Part {
 
 impl Writer<'_> {
     /// A static cannot use the type's lifetimes or `Self`.
-    fn localise(&self, ty: &Type) -> TokenStream {
+    fn localise(&self, ty: &TokenStream) -> TokenStream {
         match self.is_generic {
-            true => ty.to_token_stream(),
-            false => types::detached(ty.to_token_stream(), &self.own),
+            true => ty.clone(),
+            false => types::detached(ty.clone(), &self.own),
         }
     }
 
     fn parts(
         &mut self,
-        fields: &Fields,
-        offset: impl Fn(usize, syn::Member) -> TokenStream,
+        fields: &[Field],
+        offset: &dyn Fn(usize, &TokenTree) -> TokenStream,
     ) -> Vec<Part> {
         let krate = self.krate;
-        let part = |(index, (field, member)): (usize, (&syn::Field, syn::Member))| {
+        let part = |(index, field): (usize, &Field)| {
             let (ty, name, offset) = (
                 self.localise(&field.ty),
-                member_name(&member),
-                offset(index, member),
+                field.label(),
+                offset(index, &field.member),
             );
             if options::is_skipped(field, self.errors) {
                 let field = quote!(#krate::format::Field::new::<#ty>("", #offset, #krate::format::TypeRef::NONE));
                 return Part { field, niche: None };
             }
-            let described = self
-                .stand_ins
-                .replace(&syn::parse2(ty.clone()).unwrap_or(Type::Verbatim(ty.clone())));
+            let described = self.stand_ins.replace(&ty);
             let at = field.ty.span().resolved_at(Span::call_site());
             let described = quote_spanned!(at=> <#described as #krate::Describe>);
             Part {
@@ -83,17 +81,12 @@ impl Writer<'_> {
                 niche: Some(quote!((#offset, #described::NICHE))),
             }
         };
-        fields
-            .iter()
-            .zip(fields.members())
-            .enumerate()
-            .map(part)
-            .collect()
+        fields.iter().enumerate().map(part).collect()
     }
 
-    fn structure(&mut self, fields: &Fields) -> Body {
+    fn structure(&mut self, fields: &[Field]) -> Body {
         let (krate, own) = (self.krate, self.own.clone());
-        let parts = self.parts(fields, |_, member| {
+        let parts = self.parts(fields, &|_, member| {
             quote!(::core::mem::offset_of!(#own, #member))
         });
         let (fields, niches) = (
@@ -109,38 +102,51 @@ impl Writer<'_> {
     }
 }
 
-fn member_name(member: &syn::Member) -> String {
-    match member {
-        syn::Member::Named(name) => name.unraw().to_string(),
-        syn::Member::Unnamed(index) => index.index.to_string(),
+/// A type parameter that only skipped fields use needs no description.
+fn is_in_described_field(data: &Data, parameter: &TokenStream) -> bool {
+    let is_in = |fields: &[Field]| {
+        fields.iter().any(|field| {
+            !options::is_skipped(field, &mut Errors::default())
+                && mentions(&field.ty, &[&parameter.to_string()]).is_some()
+        })
+    };
+    match data {
+        Data::Struct(fields) => is_in(fields),
+        Data::Enum(variants) => variants.iter().any(|variant| is_in(&variant.fields)),
+        Data::Union => false,
     }
 }
 
 pub fn expand(item: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(item) {
-        Ok(input) => input,
-        Err(error) => return error.into_compile_error(),
+    let Some(input) = DataType::parse(item.clone()) else {
+        return crate::errors::deferred(item, "`Describe` cannot read this type's syntax");
     };
     let mut errors = Errors::default();
     let Options { krate, summary } = Options::parse(&input, &mut errors);
     let repr = Repr::parse(&input);
 
-    let mut generics = input.generics.clone();
-    let parameters: Vec<_> = generics
-        .type_params()
-        .map(|parameter| parameter.ident.clone())
-        .collect();
-    let bounds = &mut generics.make_where_clause().predicates;
-    bounds.extend(parameters.iter().map(|parameter| -> syn::WherePredicate {
-        syn::parse_quote!(#parameter: #krate::Describe)
-    }));
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    let (name, label) = (&input.ident, input.ident.unraw().to_string());
-    let is_generic = generics.lifetimes().count() < generics.params.len();
+    let (mut declarations, mut bounds, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+    for parameter in &input.generics {
+        declarations.push(parameter.declaration.clone());
+        let name = &parameter.name;
+        if parameter.kind != GenericKind::Type {
+            continue;
+        } else if is_in_described_field(&input.data, name) {
+            bounds.push(quote!(#name: #krate::Describe));
+            arguments.push(quote!(<#name as #krate::Describe>::TYPE));
+        } else {
+            arguments.push(quote!(#krate::format::TypeRef::NONE));
+        }
+    }
+    let (ty, predicates) = (input.own_type(), &input.predicates);
+    let impl_generics = quote!(<#(#declarations),*>);
+    let where_clause = quote!(where #(#bounds,)* #predicates);
+    let label = input.name.unraw().to_string();
+    let is_generic = input.is_generic();
     let own = if is_generic {
         quote!(Self)
     } else {
-        types::detached(quote!(#name #type_generics), &TokenStream::new())
+        types::detached(ty.clone(), &TokenStream::new())
     };
 
     let stand_ins = StandIns::new(&krate, is_generic.then_some(&input));
@@ -152,10 +158,10 @@ pub fn expand(item: TokenStream) -> TokenStream {
         errors: &mut errors,
     };
     let body = match &input.data {
-        Data::Struct(data) => Some(writer.structure(&data.fields)),
-        Data::Enum(data) => writer.enumeration(data, &repr),
-        Data::Union(data) => {
-            writer.errors.at(data.union_token, "nothing says which field of a union is valid; put it in a struct, with `#[describe(skip)]`");
+        Data::Struct(fields) => Some(writer.structure(fields)),
+        Data::Enum(variants) => writer.enumeration(&input.keyword, variants, &repr),
+        Data::Union => {
+            writer.errors.at(&input.keyword, "nothing says which field of a union is valid; put it in a struct, with `#[describe(skip)]`");
             None
         }
     };
@@ -177,12 +183,13 @@ pub fn expand(item: TokenStream) -> TokenStream {
         niche: quote!(::core::option::Option::None),
     });
 
-    let flags = repr.flags(&krate);
+    let (flags, lifetimes) = (repr.flags(&krate), lifetimes::digest(&input));
     let template = summary.clone().unwrap_or_default();
     let description = quote! {
         #krate::format::Type {
             flags: #flags,
-            arguments: #krate::format::List::new(&[#(<#parameters as #krate::Describe>::TYPE),*]),
+            length: #lifetimes as ::core::primitive::usize,
+            arguments: #krate::format::List::new(&[#(#arguments),*]),
             fields: #krate::format::List::new(&[#fields]),
             variants: #krate::format::List::new(&[#variants]),
             summary: #krate::format::Text::of(#template),
@@ -201,11 +208,7 @@ pub fn expand(item: TokenStream) -> TokenStream {
         let template = options::percent_encode(&summary);
         quote!(#krate::__note_of! { "summary", #label, #template })
     });
-    let allow = input
-        .attrs
-        .iter()
-        .any(|attribute| attribute.path().is_ident("deprecated"))
-        .then(|| quote!(#[allow(deprecated)]));
+    let allow = mentions(&item, &["deprecated"]).map(|_| quote!(#[allow(deprecated)]));
     errors.before(quote! {
         #allow
         const _: () = {
@@ -213,12 +216,12 @@ pub fn expand(item: TokenStream) -> TokenStream {
             #note
 
             #[automatically_derived]
-            impl #impl_generics #krate::__private::Named for #name #type_generics #where_clause {
+            impl #impl_generics #krate::__private::Named for #ty #where_clause {
                 const NAME: &'static ::core::primitive::str = ::core::concat!(::core::module_path!(), "::", #label);
             }
 
             #[automatically_derived]
-            unsafe impl #impl_generics #krate::Describe for #name #type_generics #where_clause {
+            unsafe impl #impl_generics #krate::Describe for #ty #where_clause {
                 const TYPE: #krate::format::TypeRef = #reference;
                 const NICHE: ::core::option::Option<#krate::__private::Niche> = #niche;
             }

@@ -4,32 +4,29 @@ use std::fmt::Write;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Data, DeriveInput, LitStr, Meta};
+use syn::LitStr;
 
-use super::member_name;
 use crate::errors::Errors;
-use crate::syntax::{Cursor, Parameters};
+use crate::syntax::{Attributes, Cursor, Data, DataType, Field, Parameters, is_punct};
 
 /// The contents of every attribute called `name`, as one list.
-fn lists(attributes: &[Attribute], name: &str) -> TokenStream {
-    let contents = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident(name))
-        .map(|attribute| match &attribute.meta {
-            Meta::List(list) => list.tokens.clone(),
-            other => other.to_token_stream(),
-        });
-    let lists = contents.filter(|list| !list.is_empty()).map(|list| {
-        let last = list.clone().into_iter().last();
-        let comma = (!crate::syntax::is_punct(last.as_ref(), ',')).then(|| quote!(,));
-        quote!(#list #comma)
-    });
-    lists.collect()
+fn lists(attributes: &Attributes, name: &str) -> TokenStream {
+    let mut lists = TokenStream::new();
+    for attribute in &attributes.0 {
+        let list = &attribute.arguments;
+        if attribute.name == name
+            && let Some(last) = Cursor::new(list.clone()).last()
+        {
+            let comma = (!is_punct(Some(&last), ',')).then(|| quote!(,));
+            lists.extend(quote!(#list #comma));
+        }
+    }
+    lists
 }
 
-pub fn is_skipped(field: &syn::Field, errors: &mut Errors) -> bool {
+pub fn is_skipped(field: &Field, errors: &mut Errors) -> bool {
     let parameters = Parameters::parse(
-        Cursor::new(lists(&field.attrs, "describe")),
+        Cursor::new(lists(&field.attributes, "describe")),
         &["skip"],
         errors,
     );
@@ -45,15 +42,17 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn parse(input: &DeriveInput, errors: &mut Errors) -> Self {
+    pub fn parse(input: &DataType, errors: &mut Errors) -> Self {
         let forms = &["summary = \"{id}: {name}\""];
-        let parameters =
-            Parameters::parse(Cursor::new(lists(&input.attrs, "describe")), forms, errors);
-        if let Data::Enum(data) = &input.data {
-            for tokens in data
-                .variants
+        let parameters = Parameters::parse(
+            Cursor::new(lists(&input.attributes, "describe")),
+            forms,
+            errors,
+        );
+        if let Data::Enum(variants) = &input.data {
+            for tokens in variants
                 .iter()
-                .map(|variant| lists(&variant.attrs, "describe"))
+                .map(|variant| lists(&variant.attributes, "describe"))
                 .filter(|tokens| !tokens.is_empty())
             {
                 errors.at(
@@ -78,16 +77,14 @@ impl Options {
     }
 }
 
-fn check_summary(template: &str, input: &DeriveInput) -> Result<(), String> {
-    let Data::Struct(data) = &input.data else {
+fn check_summary(template: &str, input: &DataType) -> Result<(), String> {
+    let Data::Struct(fields) = &input.data else {
         return Err("only a struct can have a summary; an enum shows as its variant".to_owned());
     };
-    let described = data
-        .fields
+    let described = fields
         .iter()
-        .zip(data.fields.members())
-        .filter(|(field, _)| !is_skipped(field, &mut Errors::default()));
-    let names: Vec<_> = described.map(|(_, member)| member_name(&member)).collect();
+        .filter(|field| !is_skipped(field, &mut Errors::default()));
+    let names: Vec<_> = described.map(Field::label).collect();
     if template.is_empty() || template.contains(char::is_control) {
         return Err("a summary is one line of text, such as \"{id}: {name}\"".to_owned());
     }
@@ -103,7 +100,7 @@ fn check_summary(template: &str, input: &DeriveInput) -> Result<(), String> {
             if !names.iter().any(|known| known == name) {
                 return Err(format!(
                     "`{}` has no described field `{name}`; write one of `{{{}}}`",
-                    input.ident,
+                    input.name,
                     names.join("}`, `{")
                 ));
             }
@@ -133,12 +130,13 @@ pub fn percent_encode(text: &str) -> String {
 pub struct Repr {
     pub is_c: bool,
     is_packed: bool,
+    is_transparent: bool,
     integer: Option<Ident>,
 }
 
 impl Repr {
-    pub fn parse(input: &DeriveInput) -> Self {
-        let mut cursor = Cursor::new(lists(&input.attrs, "repr"));
+    pub fn parse(input: &DataType) -> Self {
+        let mut cursor = Cursor::new(lists(&input.attributes, "repr"));
         let words: Vec<_> = std::iter::from_fn(|| cursor.token())
             .filter_map(|token| match token {
                 TokenTree::Ident(word) => Some(word),
@@ -147,6 +145,7 @@ impl Repr {
             .collect();
         Self {
             is_c: words.iter().any(|word| word == "C"),
+            is_transparent: words.iter().any(|word| word == "transparent"),
             is_packed: words.iter().any(|word| word == "packed"),
             integer: words
                 .into_iter()
@@ -167,6 +166,9 @@ impl Repr {
         let packed = self
             .is_packed
             .then(|| quote!(| #krate::format::flags::PACKED));
-        quote!(0 #c #packed)
+        let transparent = self
+            .is_transparent
+            .then(|| quote!(| #krate::format::flags::TRANSPARENT));
+        quote!(0 #c #packed #transparent)
     }
 }

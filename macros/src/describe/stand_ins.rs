@@ -5,21 +5,21 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{DeriveInput, ReturnType, Type, TypeFnPtr};
 
-use crate::syntax::{mentions, types};
+use crate::syntax::types::{self, FunctionPointer};
+use crate::syntax::{DataType, GenericKind, mentions};
 
 pub struct StandIns<'a> {
     krate: &'a TokenStream,
     /// The type being described, if it has type or const parameters.
-    generic: Option<&'a DeriveInput>,
+    generic: Option<&'a DataType>,
     /// Definitions that the description needs.
     pub items: TokenStream,
     functions: usize,
 }
 
 impl<'a> StandIns<'a> {
-    pub fn new(krate: &'a TokenStream, generic: Option<&'a DeriveInput>) -> Self {
+    pub fn new(krate: &'a TokenStream, generic: Option<&'a DataType>) -> Self {
         Self {
             krate,
             generic,
@@ -28,25 +28,17 @@ impl<'a> StandIns<'a> {
         }
     }
 
-    pub fn replace(&mut self, ty: &Type) -> TokenStream {
+    pub fn replace(&mut self, ty: &TokenStream) -> TokenStream {
         let krate = self.krate;
-        let mut ty = ty.clone();
-        types::walk(&mut ty, &mut |ty| {
-            let stand_in = match ty {
-                Type::FnPtr(function) => self.function(function),
-                Type::Path(_) if self.is_enclosing(ty) => {
-                    quote!(#krate::__private::Enclosing<Self>)
-                }
-                _ => return true,
-            };
-            *ty = Type::Verbatim(stand_in);
-            false
-        });
-        ty.into_token_stream()
+        types::rewrite(ty, &mut |ty| match FunctionPointer::parse(ty) {
+            Some(function) => Some(self.function(&function)),
+            None if self.is_enclosing(ty) => Some(quote!(#krate::__private::Enclosing<Self>)),
+            None => None,
+        })
     }
 
     /// The description of the concrete type `ty`, or null.
-    pub fn probe(&mut self, ty: &Type) -> TokenStream {
+    pub fn probe(&mut self, ty: &TokenStream) -> TokenStream {
         let (krate, ty) = (self.krate, self.replace(ty));
         quote!({
             use #krate::__private::Undescribed as _;
@@ -54,38 +46,26 @@ impl<'a> StandIns<'a> {
         })
     }
 
-    fn is_enclosing(&self, ty: &Type) -> bool {
-        self.generic.is_some_and(
-            |DeriveInput {
-                 ident, generics, ..
-             }| {
-                let (spelt, (_, arguments, _)) = (
-                    types::spelling(ty.to_token_stream()),
-                    generics.split_for_impl(),
-                );
-                spelt == "Self" || spelt == types::spelling(quote!(#ident #arguments))
-            },
-        )
+    fn is_enclosing(&self, ty: &TokenStream) -> bool {
+        self.generic.is_some_and(|enclosing| {
+            let spelt = types::spelling(ty.clone());
+            spelt == "Self" || spelt == types::spelling(enclosing.own_type())
+        })
     }
 
-    fn function(&mut self, function: &mut TypeFnPtr) -> TokenStream {
+    fn function(&mut self, function: &FunctionPointer) -> TokenStream {
         let krate = self.krate;
         let name = format_ident!("__LinkageFunction{}", self.functions);
         self.functions += 1;
-        function
-            .inputs
-            .iter_mut()
-            .for_each(|input| input.name = None);
-        let signature = types::spelling(function.to_token_stream());
+        let (head, parameters) = (&function.head, &function.parameters);
+        let output = function.result.as_ref().map(|result| quote!(-> #result));
+        let ty = quote!(#head (#(#parameters),*) #output);
+        let signature = types::spelling(ty.clone());
 
-        let abi = function
-            .abi
-            .as_ref()
-            .map(|abi| abi.name.as_ref().map_or("C".to_owned(), syn::LitStr::value));
-        let rust_abi = abi
-            .is_none_or(|abi| abi == "Rust")
+        let rust_abi = function
+            .has_rust_abi
             .then(|| quote!(| #krate::format::flags::RUST_ABI));
-        let (listed, arguments) = match self.is_concrete(function) {
+        let (listed, arguments) = match self.is_concrete(&ty) {
             true => (
                 Some(quote!(| #krate::format::flags::SIGNATURE)),
                 self.arguments(function),
@@ -112,37 +92,33 @@ impl<'a> StandIns<'a> {
     }
 
     /// Whether a static could name the function's parameters.
-    fn is_concrete(&self, function: &TypeFnPtr) -> bool {
-        self.generic.is_none_or(|DeriveInput { generics, .. }| {
-            let types = generics
-                .type_params()
-                .map(|parameter| parameter.ident.to_string());
-            let names: Vec<_> = types
-                .chain(
-                    generics
-                        .const_params()
-                        .map(|parameter| parameter.ident.to_string()),
-                )
-                .collect();
-            let names: Vec<_> = names.iter().map(String::as_str).chain(["Self"]).collect();
-            mentions(&function.to_token_stream(), &names).is_none()
+    fn is_concrete(&self, function: &TokenStream) -> bool {
+        self.generic.is_none_or(|enclosing| {
+            let names = |name: &str| mentions(function, &[name]).is_some();
+            let mut parameters = enclosing.generics.iter();
+            !names("Self")
+                && !parameters.any(|parameter| {
+                    parameter.kind != GenericKind::Lifetime && names(&parameter.name.to_string())
+                })
         })
     }
 
     /// The descriptions of the parameters, then of the result.
-    fn arguments(&mut self, function: &TypeFnPtr) -> Vec<TokenStream> {
-        let result = match &function.output {
-            ReturnType::Type(_, ty) if !matches!(**ty, Type::Never(_)) => ty.to_token_stream(),
-            _ => quote!(()),
-        };
-        let parameters = function
-            .inputs
+    fn arguments(&mut self, function: &FunctionPointer) -> Vec<TokenStream> {
+        let unit = quote!(());
+        let mut descriptions = Vec::new();
+        for ty in function
+            .parameters
             .iter()
-            .map(|input| input.ty.to_token_stream());
-        let probe = |tokens| {
-            let tokens = types::detached(tokens, &TokenStream::new());
-            self.probe(&syn::parse2(tokens.clone()).unwrap_or(Type::Verbatim(tokens)))
-        };
-        parameters.chain([result]).map(probe).collect()
+            .chain([function.result.as_ref().unwrap_or(&unit)])
+        {
+            let ty = match &*types::spelling(ty.clone()) {
+                "..." => continue,
+                "!" => unit.clone(),
+                _ => types::detached(ty.clone(), &TokenStream::new()),
+            };
+            descriptions.push(self.probe(&ty));
+        }
+        descriptions
     }
 }

@@ -1,6 +1,6 @@
 //! Placing a function.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
@@ -9,7 +9,7 @@ use super::{Request, sections, weak};
 use crate::companion::ours;
 use crate::errors::Errors;
 use crate::identity::{self, Identity};
-use crate::syntax::Function;
+use crate::syntax::{Function, is_punct, mentions};
 
 const NEEDS_BLOCK: &str = "put `#[linkage::linkage]` on the `impl` block too, so that the attribute can name this function and see whether it is generic; a trait's default body cannot take it";
 
@@ -74,11 +74,15 @@ pub fn expand(
 fn check(request: &Request, function: &Function, owner: Option<&Owner>, errors: &mut Errors) {
     let self_token = function.self_token();
     let is_method = owner.is_some() || self_token.is_some();
-    let naked = function.attributes.find(&["naked"]);
+    let naked = function.attribute(&["naked"]);
     let align = request.word("align");
     let beyond_section = ["used", "align", "name", "weak"]
         .into_iter()
         .find_map(|name| request.word(name));
+    let by_pointer = request
+        .moves()
+        .or(request.word("used"))
+        .or(request.word("visibility"));
 
     if let Some(parameter) = owner.and_then(|owner| owner.generic.as_ref()) {
         let message = format!(
@@ -92,21 +96,25 @@ fn check(request: &Request, function: &Function, owner: Option<&Owner>, errors: 
         );
     } else if let (true, Some(word), Some(_)) = (is_method, align, &request.section) {
         errors.at(word, "only a free function can have both `align` and `section`; write one, and call it from this method");
-    } else if let Some(attribute) = naked.filter(|_| is_method) {
+    } else if let Some(attribute) = naked.as_ref().filter(|_| is_method) {
         errors.at(
             attribute,
             "the attribute cannot add to a naked method; write a free function",
         );
     } else if owner.is_none() && is_method && beyond_section.is_some() {
         errors.at(beyond_section, NEEDS_BLOCK);
+    } else if let (Some(attribute), Some(word)) =
+        (function.attribute(&["track_caller"]), by_pointer)
+    {
+        let message = format!(
+            "`{word}` acts on the function's address, which `#[track_caller]` gives to a wrapper; remove one"
+        );
+        errors.at(attribute, message);
     } else if let Some(word) = request.moves() {
         let inline = function
-            .attributes
-            .find(&["inline"])
+            .attribute(&["inline"])
             .filter(|inline| inline.arguments.to_string() != "never");
-        let hidden_arguments = function
-            .attributes
-            .find(&["track_caller", "target_feature"]);
+        let is_indirect = request.weak.is_some() || request.section.is_some();
         if let Some(constant) = function.qualifier("const") {
             errors.at(constant, format!("`{word}` takes effect in the linker, so this cannot be a `const fn`; remove `const`"));
         } else if let Some(inline) = inline {
@@ -114,24 +122,57 @@ fn check(request: &Request, function: &Function, owner: Option<&Owner>, errors: 
                 inline,
                 format!("`{word}` needs the function to have one address; remove `#[inline]`"),
             );
-        } else if let Some(attribute) =
-            hidden_arguments.filter(|_| request.weak.is_some() || request.section.is_some())
+        } else if let Some(attribute) = function
+            .attribute(&["target_feature"])
+            .filter(|_| is_indirect)
         {
             errors.at(
                 attribute,
-                format!(
-                    "with `{word}` callers see only the signature; remove `#[{}]`",
-                    attribute.name
-                ),
+                format!("with `{word}` callers see only the signature; remove `#[target_feature]`"),
             );
         } else if let (Some(_), Some(_), None) = (naked, align, &request.section) {
             errors.at(
                 word,
                 "a naked function aligns itself; make `.balign N` the first line of its assembly",
             );
-        } else if request.weak.is_some() {
-            weak::check_signature(function, errors);
+        } else if is_indirect {
+            check_pointer(function, word, errors);
         }
+    }
+}
+
+/// Callers of a function that `word` moves reach it through a declaration. The two are checked against one
+/// pointer type, so the signature must fit in one.
+fn check_pointer(function: &Function, word: &Ident, errors: &mut Errors) {
+    let has_bounds = function
+        .generics
+        .clone()
+        .into_iter()
+        .any(|token| is_punct(Some(&token), ':'));
+    let parameters = function.split_parameters();
+    let conditional = parameters
+        .iter()
+        .find_map(|parameter| parameter.attributes.find(&["cfg", "cfg_attr"]));
+    if has_bounds || !function.where_clause.is_empty() {
+        let bounds = if has_bounds {
+            &function.generics
+        } else {
+            &function.where_clause
+        };
+        errors.at(
+            bounds,
+            format!("with `{word}` the signature must fit a function pointer; remove the bounds"),
+        );
+    } else if let Some(keyword) = mentions(&function.output, &["impl"]) {
+        errors.at(
+            keyword,
+            format!("with `{word}` the signature must fit a function pointer; name the type"),
+        );
+    } else if let Some(attribute) = conditional {
+        errors.at(
+            attribute,
+            format!("with `{word}` the parameters cannot vary; put `cfg` on the whole function"),
+        );
     }
 }
 
@@ -212,6 +253,7 @@ fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
             function.declaration(&name),
         );
         let (placement, export) = (request.section_attribute(), request.export_attribute());
+        let pointer = function.pointer();
         let items = symbol_items(request, None, &quote!(__linkage_entry));
         quote! {
             #lint
@@ -222,6 +264,7 @@ fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
             }
             const _: () = {
                 #placement #function
+                const _: #pointer = #name;
                 #krate::__aligned_entry! { [#export] __linkage_entry, #section, #align, #id, #name }
                 #alias #items
             };

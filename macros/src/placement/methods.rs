@@ -3,11 +3,11 @@
 //! The block's attribute runs before `cfg_attr` on the methods is resolved. So it only leaves a marker on
 //! each, and a method's own attribute does the work.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::companion::ours;
-use crate::syntax::{Attributes, Cursor, is_punct, types};
+use crate::syntax::{Attributes, Cursor, fragments, is_punct, types};
 
 /// The `impl` block around a method.
 pub struct Owner {
@@ -57,15 +57,14 @@ pub fn annotate(krate: &TokenStream, block: TokenStream) -> Option<TokenStream> 
     let implemented = types::detached(implemented, &ty);
     let marker = quote!(#[#krate::__private::__impl_header([#ty] [#implemented] [#generic])]);
 
-    let mut marked = Group::new(Delimiter::Brace, mark(body.stream(), &marker));
-    marked.set_span(body.span());
+    let marked = fragments::refilled(&body, mark(body.stream(), &marker));
     Some(quote!(#attributes #header #marked))
 }
 
 /// Adds `marker` after each run of outer attributes that has more than documentation.
 fn mark(items: TokenStream, marker: &TokenStream) -> TokenStream {
     let mut output = TokenStream::new();
-    let mut tokens = items.into_iter().peekable();
+    let mut tokens = fragments::guarded(items).into_iter().peekable();
     let mut wanted = false;
     while let Some(token) = tokens.next() {
         if is_punct(Some(&token), '#')

@@ -86,9 +86,5 @@ fn check_neighbours(request: &Request, attributes: &mut Attributes, errors: &mut
         &["no_mangle", "export_name"],
         "use only its `name` parameter",
     );
-    conflict(
-        request.used.as_ref().map(|word| word as _).or(moved),
-        &["used"],
-        "use only its `used` parameter",
-    );
+    conflict(moved, &["used"], "use only its `used` parameter");
 }

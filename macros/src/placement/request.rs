@@ -116,9 +116,12 @@ impl Request {
 
     /// The attributes that rustc itself has for this request.
     pub fn section_attribute(&self) -> Option<TokenStream> {
-        self.section
-            .as_ref()
-            .map(|section| quote!(#[unsafe(link_section = #section)]))
+        let (krate, section) = (&self.krate, self.section.as_ref()?);
+        let name = match super::sections::coff_suffix(section) {
+            Some(suffix) => quote!(#krate::__spell!(shared_section #section #suffix)),
+            None => quote!(#section),
+        };
+        Some(quote!(#[unsafe(link_section = #name)]))
     }
 
     pub fn export_attribute(&self) -> Option<TokenStream> {

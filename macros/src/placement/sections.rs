@@ -1,11 +1,12 @@
 //! What each object format makes of a section's name.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::LitStr;
 
 use super::Request;
 use crate::errors::{Errors, deferred};
+use crate::identity::Identity;
 use crate::syntax::{Static, mentions};
 
 /// What the toolchain does with a section.
@@ -70,9 +71,13 @@ fn elf(name: &str, custom: Role) -> Verdict {
         }
         () if is(RESERVED) => Role::Reserved,
         () if is(".text .ltext") => Role::Code,
-        () if is(".rodata .rodata1 .srodata .lrodata .data.rel.ro .bss.rel.ro") => Role::ReadOnly,
+        () if is(".rodata .rodata1 .srodata .lrodata") || name.contains(".rel.ro") => {
+            Role::ReadOnly
+        }
         // The assembler refuses a value in `.bss` that is not all zeros.
-        () if is(".data .data1 .sdata .ldata .bss .sbss") => Role::Data,
+        () if is(".data .bss") => Role::Data,
+        // Start-up code in flash need not know these.
+        () if is(".data1 .sdata .ldata .sbss") && custom == Role::Custom => Role::Data,
         () if is(".noinit .uninit .lbss") => Role::Uninitialised,
         () => custom,
     })
@@ -104,6 +109,17 @@ fn coff(name: &str) -> Verdict {
         () if is(".bss") => Role::Uninitialised,
         () => Role::Custom,
     })
+}
+
+/// What gives an item an input section of its own on COFF, within the named output section. In one object
+/// file LLVM gives a section the flags of its first item, which could leave a later one read-only.
+pub fn coff_suffix(section: &LitStr) -> Option<String> {
+    let name = section.value();
+    let separator = if name.contains('$') { "." } else { "$." };
+    let id = Identity::of(&Ident::new("section", Span::call_site()));
+    coff(&name)
+        .is_ok_and(|role| role != Role::Reserved)
+        .then(|| format!("{separator}{}", id.text()))
 }
 
 fn macho(name: &str) -> Verdict {
@@ -153,7 +169,7 @@ pub fn checks(request: &Request, item: Option<&Static>) -> Option<TokenStream> {
     let [elf, bare, coff, macho, wasm] = verdicts.map(|verdict| match verdict {
         Err(reason) => Some(deferred(section, reason)),
         Ok(_) if request.vouched => None,
-        Ok(role) => check_role(krate, section, role, item),
+        Ok(role) => check_role(request, section, role, item),
     });
     Some(
         quote!(#krate::__by_format! { elf { #elf } bare { #bare } coff { #coff } macho { #macho } wasm { #wasm } }),
@@ -161,11 +177,12 @@ pub fn checks(request: &Request, item: Option<&Static>) -> Option<TokenStream> {
 }
 
 fn check_role(
-    krate: &TokenStream,
+    request: &Request,
     section: &LitStr,
     role: Role,
     item: Option<&Static>,
 ) -> Option<TokenStream> {
+    let krate = &request.krate;
     let refuse = |reason| {
         Some(deferred(
             section,
@@ -199,6 +216,12 @@ fn check_role(
         }
         Role::ReadOnly | Role::CustomInText if mutability.is_some() => {
             refuse("this section is read-only, so writing to the static would fault")
+        }
+        Role::ReadOnly if request.weak.is_some() => {
+            let refusal = refuse(
+                "on this target an override is written over the default, and this section is read-only",
+            );
+            Some(quote!(#read_only #krate::__unless_weak_symbols! { #refusal }))
         }
         Role::Uninitialised => Some(uninitialised),
         Role::CustomInFlash if mutability.is_some() || mentions(ty, &["MaybeUninit"]).is_some() => {

@@ -37,7 +37,7 @@ pub fn expand(request: &Request, item: &mut Static, errors: &mut Errors) -> Opti
         let used = request
             .used
             .as_ref()
-            .filter(|_| !is_entry)
+            .filter(|_| !is_entry && item.attributes.find(&["used"]).is_none())
             .map(|_| quote!(#[used]));
         let (section, export) = (request.section_attribute(), request.export_attribute());
         let (name, allow) = (&item.name, item.attributes.allow_deprecated());
@@ -115,6 +115,7 @@ fn aligned(request: &Request, item: &Static) -> TokenStream {
             const _: () = {
                 #[repr(C, align(#align))]
                 struct __LinkageAligned<T> { value: T }
+                const _: *const __LinkageAligned<#ty> = &raw const __LINKAGE_STORAGE;
                 #storage #keep #visibility
             };
         }

@@ -12,7 +12,7 @@ use super::{Request, functions, statics};
 use crate::companion;
 use crate::errors::Errors;
 use crate::identity::Identity;
-use crate::syntax::{Function, Static, is_punct, mentions};
+use crate::syntax::{Function, Static};
 
 /// The linker's names for one weak item.
 struct Symbol {
@@ -77,31 +77,6 @@ impl Symbol {
     }
 }
 
-/// An override is checked against a function pointer's type, so the signature must fit in one.
-pub fn check_signature(function: &Function, errors: &mut Errors) {
-    let has_bounds = function
-        .generics
-        .clone()
-        .into_iter()
-        .any(|token| is_punct(Some(&token), ':'));
-    if has_bounds || !function.where_clause.is_empty() {
-        let bounds = if has_bounds {
-            &function.generics
-        } else {
-            &function.where_clause
-        };
-        errors.at(
-            bounds,
-            "an override cannot be checked against bounds; remove them",
-        );
-    } else if let Some(word) = mentions(&function.output, &["impl"]) {
-        errors.at(
-            word,
-            "an override would return another type than `impl Trait` does here; name the type",
-        );
-    }
-}
-
 pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
     let krate = &request.krate;
     let Function {
@@ -114,13 +89,11 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
         ..
     } = function;
     let (names, types): (Vec<_>, Vec<_>) = function.named_parameters().into_iter().unzip();
-    let binder = (!generics.is_empty()).then(|| quote!(for #generics));
-    let pointer = quote!(#binder #(#qualifiers)* fn(#(#types),*) #output);
+    let pointer = function.pointer();
 
     let mut default = function.clone();
-    let definition_only = default
-        .attributes
-        .remove(&["inline", "cold", "naked", "expect"]);
+    default.attributes.relax();
+    let definition_only = default.attributes.remove(&["inline", "cold", "naked"]);
     let attributes = std::mem::replace(&mut default.attributes, definition_only);
     default.visibility = TokenStream::new();
     default.name = format_ident!(
@@ -145,6 +118,7 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
             #[inline(always)]
             #visibility #(#qualifiers)* #keyword #name #generics (#(#names: #types),*) #output {
                 #section #default
+                const _: #pointer = #default_name;
                 #keep
                 #krate::__weak_function! {
                     #id #symbol #hidden #default_name __linkage_weak [#pointer] [#lint] #abi { #declaration }
@@ -179,6 +153,7 @@ pub fn expand_static(request: &Request, item: &Static, errors: &mut Errors) -> O
             #declaration
             const _: () = {
                 #krate::__weak_static! { #id #symbol #hidden [#attributes #used #section] __LINKAGE_DEFAULT [#ty] { #value } }
+                const _: *const #ty = &raw const __LINKAGE_DEFAULT;
                 #keep
             };
             #published

@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use syn::Lifetime;
+
+use super::fragments::guarded;
 
 #[derive(Clone)]
 pub struct Cursor(VecDeque<TokenTree>);
@@ -24,28 +27,17 @@ pub fn mentions(tokens: &TokenStream, names: &[&str]) -> Option<Ident> {
     })
 }
 
-/// Joins the tokens of an expression. rustc forgets that a `$e:expr` is one operand once a procedural
-/// macro has handled it, so `$e * 2` needs parentheses to keep its value.
-pub fn expression(tokens: Vec<TokenTree>) -> TokenStream {
-    let alone = tokens.len() == 1;
-    let guard = |token| match token {
-        TokenTree::Group(group) if !alone && group.delimiter() == Delimiter::None => {
-            use syn::Expr::{Binary, Cast, Reference, Unary};
-            match syn::parse2(group.stream()) {
-                Ok(Binary(_) | Cast(_) | Reference(_) | Unary(_)) => {
-                    Group::new(Delimiter::Parenthesis, group.stream()).into()
-                }
-                _ => group.into(),
-            }
-        }
-        token => token,
-    };
-    tokens.into_iter().map(guard).collect()
-}
-
 impl Cursor {
     pub fn new(tokens: TokenStream) -> Self {
-        Self(tokens.into_iter().collect())
+        Self(guarded(tokens).into())
+    }
+
+    /// A walk over what is inside `<…>`.
+    pub fn inside_angles(generics: &TokenStream) -> Self {
+        let mut cursor = Self::new(generics.clone());
+        cursor.0.pop_front();
+        cursor.0.pop_back();
+        cursor
     }
 
     /// The next token. A fragment that a declarative macro passed in is opened first.
@@ -53,7 +45,7 @@ impl Cursor {
         while let Some(TokenTree::Group(group)) = self.0.front()
             && group.delimiter() == Delimiter::None
         {
-            let inner: Vec<_> = group.stream().into_iter().collect();
+            let inner: Vec<_> = guarded(group.stream());
             self.0.pop_front();
             inner
                 .into_iter()
@@ -92,6 +84,13 @@ impl Cursor {
         self.take_if(|token| is_punct(Some(token), wanted))
     }
 
+    pub fn lifetime(&mut self) -> Option<Lifetime> {
+        Some(Lifetime {
+            apostrophe: self.punct('\'')?.span(),
+            ident: self.ident()?,
+        })
+    }
+
     pub fn literal(&mut self) -> Option<TokenTree> {
         self.take_if(|token| matches!(token, TokenTree::Literal(_)))
     }
@@ -113,7 +112,18 @@ impl Cursor {
         let Some(keyword) = self.keyword("pub") else {
             return TokenStream::new();
         };
-        let scope = self.group(Delimiter::Parenthesis).map(TokenTree::from);
+        // In a tuple struct, the parentheses may be the field's type.
+        let scope = self.take_if(|token| {
+            let TokenTree::Group(group) = token else {
+                return false;
+            };
+            let mut inside = Self::new(group.stream());
+            let word = inside.ident().map(|word| word.to_string());
+            match word.as_deref() {
+                Some("crate" | "self" | "super") => inside.is_empty(),
+                word => word == Some("in"),
+            }
+        });
         [keyword.into()].into_iter().chain(scope).collect()
     }
 
@@ -137,6 +147,20 @@ impl Cursor {
 
     pub fn rest(self) -> Vec<TokenTree> {
         self.0.into()
+    }
+
+    pub fn into_stream(self) -> TokenStream {
+        self.rest().into_iter().collect()
+    }
+
+    /// The types, fields or parameters between commas.
+    pub fn list(mut self) -> Vec<TokenStream> {
+        let mut parts = Vec::new();
+        while !self.0.is_empty() {
+            parts.push(self.until_punct(','));
+            self.0.pop_front();
+        }
+        parts
     }
 
     /// Takes tokens up to the first one outside angle brackets at which `stop` holds for what is left.
@@ -200,7 +224,7 @@ impl Cursor {
 
     /// An expression, which ends before a comma.
     pub fn expression(&mut self) -> TokenStream {
-        expression(self.until(true, |rest| is_punct(rest.front(), ',')))
+        TokenStream::from_iter(self.until(true, |rest| is_punct(rest.front(), ',')))
     }
 
     /// An expression that may hold bare commas, as a closure does. It ends before `, name =` or a final comma.
@@ -208,7 +232,7 @@ impl Cursor {
         let named = |rest: &VecDeque<_>| {
             matches!(rest.get(1), Some(TokenTree::Ident(_))) && is_punct(rest.get(2), '=')
         };
-        expression(self.until(true, |rest| {
+        TokenStream::from_iter(self.until(true, |rest| {
             is_punct(rest.front(), ',') && (rest.len() == 1 || named(rest))
         }))
     }

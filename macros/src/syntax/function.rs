@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Attributes, Cursor, mentions};
+use super::item::Attribute;
+use super::{Attributes, Cursor, fragments, is_punct, mentions};
 use crate::companion::ours;
 use crate::errors::Errors;
 use crate::identity::ordinal;
@@ -57,6 +58,32 @@ impl Function {
         let is_word =
             |token: &&TokenTree| matches!(token, TokenTree::Ident(ident) if ident == word);
         self.qualifiers.iter().find(is_word)
+    }
+
+    /// The first attribute that has one of `names`, before the function or at the top of its body.
+    pub fn attribute(&self, names: &[&str]) -> Option<Attribute> {
+        let mut all = self.attributes.clone();
+        let mut body = Cursor::new(self.body.iter().map(Group::stream).collect());
+        while body.starts_inner_attribute() {
+            all.0.extend(Attribute::parse(&mut body));
+        }
+        all.find(names).cloned()
+    }
+
+    /// The type of a pointer to it.
+    pub fn pointer(&self) -> TokenStream {
+        let Self {
+            qualifiers,
+            generics,
+            output,
+            ..
+        } = self;
+        let types = self
+            .split_parameters()
+            .into_iter()
+            .map(|parameter| parameter.ty);
+        let binder = (!generics.is_empty()).then(|| quote!(for #generics));
+        quote!(#binder #(#qualifiers)* fn(#(#types),*) #output)
     }
 
     pub fn abi(&self) -> TokenStream {
@@ -127,6 +154,13 @@ impl Function {
             .into_iter()
             .collect();
         receiver
+            .filter(|first| {
+                !first
+                    .pattern
+                    .clone()
+                    .into_iter()
+                    .any(|token| is_punct(Some(&token), ':'))
+            })
             .and_then(|first| mentions(&first.pattern, &["self"]))
             .or_else(|| mentions(&signature, &["Self"]))
     }
@@ -215,15 +249,12 @@ impl Function {
                     .flatten(),
             );
         }
-        // The stream is passed on whole where it can be: see `expression`.
         let rest = if inner.is_empty() {
             body.stream()
         } else {
-            super::expression(cursor.rest())
+            cursor.rest().into_iter().collect()
         };
-        let mut group = Group::new(Delimiter::Brace, quote!(#inner #statements #rest));
-        group.set_span(body.span());
-        self.body = Some(group);
+        self.body = Some(fragments::refilled(body, quote!(#inner #statements #rest)));
     }
 }
 

@@ -2,8 +2,9 @@
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 
-use super::{Cursor, Function, expression, is_punct};
+use super::{Cursor, Function, is_punct};
 use crate::errors::Errors;
 
 #[derive(Clone)]
@@ -17,8 +18,9 @@ pub struct Attribute {
 }
 
 impl Attribute {
-    fn parse(cursor: &mut Cursor) -> Option<Self> {
+    pub(super) fn parse(cursor: &mut Cursor) -> Option<Self> {
         let pound = cursor.punct('#')?;
+        cursor.punct('!');
         let brackets = cursor.group(Delimiter::Bracket)?;
         let mut inside = Cursor::new(brackets.stream());
         if inside.keyword("unsafe").is_some() {
@@ -27,7 +29,7 @@ impl Attribute {
         let mut name = String::new();
         loop {
             if let Some(segment) = inside.ident() {
-                name = segment.to_string();
+                name = segment.unraw().to_string();
             } else if inside.punct(':').is_none() {
                 break;
             }
@@ -79,15 +81,27 @@ impl Attributes {
         )
     }
 
+    /// Turns each `expect` into an `allow`, for an item that becomes two: only one may raise the lint.
+    pub fn relax(&mut self) {
+        for Attribute { arguments, .. } in self.remove(&["expect"]).0 {
+            self.0.extend(Attribute::parse(&mut Cursor::new(
+                quote!(#[allow(#arguments)]),
+            )));
+        }
+    }
+
+    /// The lints that the user has silenced, for what we generate beside the item.
+    pub fn allowances(&self) -> Self {
+        let mut allowances = self.clone();
+        allowances.relax();
+        allowances.remove(&["allow"])
+    }
+
     /// Takes out those that belong on the name that users see, when the definition moves behind it.
     pub fn remove_public(&mut self) -> Self {
+        self.relax();
         let mut public = self.remove(&["doc", "deprecated", "must_use"]);
-        public.0.extend(
-            self.0
-                .iter()
-                .filter(|attribute| attribute.name == "allow")
-                .cloned(),
-        );
+        public.0.extend(self.allowances().0);
         public
     }
 
@@ -203,7 +217,9 @@ impl Item {
         cursor.punct(':')?;
         cursor.last();
         let ty = cursor.until_punct('=');
-        let value = cursor.punct('=').map(|_| expression(cursor.rest()));
+        let value = cursor
+            .punct('=')
+            .map(|_| cursor.rest().into_iter().collect());
         Some(Static {
             attributes,
             visibility,

@@ -2,7 +2,9 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::parse::{Parse, Parser};
+use syn::Token;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream, Parser};
 
 use super::Cursor;
 use crate::errors::Errors;
@@ -149,8 +151,20 @@ fn path(tokens: TokenStream) -> Option<TokenStream> {
     // A path that a declarative macro passed in must be opened to be called as a macro.
     let mut cursor = Cursor::new(tokens);
     let flat: TokenStream = std::iter::from_fn(|| cursor.token()).collect();
-    syn::Path::parse_mod_style
-        .parse2(flat.clone())
-        .ok()
-        .map(|_| flat)
+    segments.parse2(flat.clone()).ok().map(|()| flat)
+}
+
+fn segments(input: ParseStream) -> syn::Result<()> {
+    input.parse::<Option<Token![::]>>()?;
+    loop {
+        if input.peek(Token![crate]) || input.peek(Token![self]) || input.peek(Token![super]) {
+            Ident::parse_any(input)?;
+        } else {
+            input.parse::<Ident>()?;
+        }
+        if input.is_empty() {
+            return Ok(());
+        }
+        input.parse::<Token![::]>()?;
+    }
 }

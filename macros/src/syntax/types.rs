@@ -1,95 +1,213 @@
 //! Rewriting and printing types.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::{GenericArgument, GenericParam, Lifetime, PathArguments, Type};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::Lifetime;
 
-use super::is_punct;
+use super::fragments::{guarded, refilled};
+use super::{Attributes, Cursor, GenericKind, GenericParameter, is_punct};
+use crate::errors;
 
 /// The first type or const parameter in `<…>`.
 pub fn first_non_lifetime(generics: &TokenStream) -> Option<TokenStream> {
-    match syn::parse2::<syn::Generics>(generics.clone()) {
-        Ok(generics) => generics
-            .params
-            .into_iter()
-            .find_map(|parameter| match parameter {
-                GenericParam::Type(parameter) => Some(parameter.ident.into_token_stream()),
-                GenericParam::Const(parameter) => Some(parameter.ident.into_token_stream()),
-                GenericParam::Lifetime(_) => None,
-            }),
-        Err(_) => Some(generics.clone()),
+    let parameters = GenericParameter::list(generics);
+    let first = parameters
+        .iter()
+        .find(|parameter| parameter.kind != GenericKind::Lifetime)?;
+    Some(first.name.clone())
+}
+
+/// `&'a mut T`.
+pub struct Reference {
+    ampersand: TokenTree,
+    lifetime: Option<Lifetime>,
+    pub mutability: Option<Ident>,
+    pub referent: TokenStream,
+}
+
+impl Reference {
+    pub fn parse(ty: &TokenStream) -> Option<Self> {
+        let mut cursor = Cursor::new(ty.clone());
+        Some(Self {
+            ampersand: cursor.punct('&')?,
+            lifetime: cursor.lifetime(),
+            mutability: cursor.keyword("mut"),
+            referent: cursor.into_stream(),
+        })
+    }
+
+    /// Its lifetime, unless that is left out or `'_`.
+    pub fn named_lifetime(&self) -> Option<&Lifetime> {
+        self.lifetime.as_ref().filter(|it| it.ident != "_")
+    }
+
+    fn rebuild(&self, lifetime: Option<&Lifetime>, referent: &TokenStream) -> TokenStream {
+        let (ampersand, mutability) = (&self.ampersand, &self.mutability);
+        quote!(#ampersand #lifetime #mutability #referent)
     }
 }
 
-/// Calls `visit` on `ty`, and on the types within it unless it answers `false`. The parameters of
-/// function pointers and `Fn` bounds are left out, as lifetimes there follow other rules.
-pub fn walk(ty: &mut Type, visit: &mut impl FnMut(&mut Type) -> bool) {
-    if !visit(ty) {
-        return;
-    }
-    match ty {
-        Type::Array(syn::TypeArray { elem, .. })
-        | Type::Group(syn::TypeGroup { elem, .. })
-        | Type::Paren(syn::TypeParen { elem, .. })
-        | Type::Ptr(syn::TypePtr { elem, .. })
-        | Type::Reference(syn::TypeReference { elem, .. })
-        | Type::Slice(syn::TypeSlice { elem, .. }) => walk(elem, visit),
-        Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(|part| walk(part, visit)),
-        Type::Path(path) => {
-            for segment in &mut path.path.segments {
-                if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
-                    for argument in &mut arguments.args {
-                        if let GenericArgument::Type(argument) = argument {
-                            walk(argument, visit);
-                        }
-                    }
-                }
-            }
+/// `for<'a> unsafe extern "C" fn(A, B) -> R`.
+pub struct FunctionPointer {
+    /// All before the parameters.
+    pub head: TokenStream,
+    pub has_rust_abi: bool,
+    /// Their types, and C's `...`.
+    pub parameters: Vec<TokenStream>,
+    pub result: Option<TokenStream>,
+}
+
+impl FunctionPointer {
+    pub fn parse(ty: &TokenStream) -> Option<Self> {
+        let mut cursor = Cursor::new(ty.clone());
+        let binder = cursor.keyword("for");
+        let lifetimes = binder.is_some().then(|| cursor.generics());
+        let (safety, external) = (cursor.keyword("unsafe"), cursor.keyword("extern"));
+        let (abi, keyword) = (cursor.literal(), cursor.keyword("fn")?);
+
+        let mut parameters = Cursor::new(cursor.contents()).list();
+        for parameter in &mut parameters {
+            let mut cursor = Cursor::new(parameter.clone());
+            Attributes::parse(&mut cursor);
+            let name_or_type = cursor.until_punct(':');
+            *parameter = match cursor.punct(':') {
+                Some(_) => cursor.into_stream(),
+                None => name_or_type,
+            };
         }
-        _ => {}
+        let arrow = cursor.punct('-').and(cursor.punct('>'));
+        Some(Self {
+            head: quote!(#binder #lifetimes #safety #external #abi #keyword),
+            has_rust_abi: external.is_none() || abi.is_some_and(|abi| errors::text(abi) == "Rust"),
+            parameters,
+            result: arrow.map(|_| cursor.into_stream()),
+        })
     }
+}
+
+/// Whether `tokens` could be a type that no neighbour can split. `dyn A + B` is not, nor is `a < b`.
+pub fn is_one_operand(tokens: &TokenStream) -> bool {
+    let mut cursor = Cursor::new(tokens.clone());
+    if let Some(reference) = Reference::parse(tokens) {
+        return is_one_operand(&reference.referent);
+    } else if cursor.punct('*').is_some() {
+        let mutability = cursor.keyword("const").or_else(|| cursor.keyword("mut"));
+        return mutability.is_some() && is_one_operand(&cursor.into_stream());
+    } else if FunctionPointer::parse(tokens).is_some() {
+        return true;
+    } else if cursor.keyword("dyn").is_some() {
+        cursor.until_punct('+');
+        return cursor.is_empty();
+    } else if matches!(cursor.peek(), Some(TokenTree::Group(_))) {
+        return cursor.rest().len() == 1;
+    }
+    loop {
+        cursor.ident();
+        let close = Cursor::new(cursor.generics()).last();
+        if close.is_some() && !is_punct(close.as_ref(), '>') {
+            return false;
+        } else if cursor.punct(':').and(cursor.punct(':')).is_none() {
+            return cursor.is_empty();
+        }
+    }
+}
+
+type Replace<'a> = &'a mut dyn FnMut(&TokenStream) -> Option<TokenStream>;
+
+/// Offers `ty` to `replace`, and if that declines, the types within it. The parameters of function
+/// pointers and trait objects are left out, as lifetimes there follow other rules.
+pub fn rewrite(ty: &TokenStream, replace: Replace) -> TokenStream {
+    if let Some(replacement) = replace(ty) {
+        return replacement;
+    } else if let Some(reference) = Reference::parse(ty) {
+        let referent = rewrite(&reference.referent, replace);
+        return reference.rebuild(reference.lifetime.as_ref(), &referent);
+    }
+    let mut cursor = Cursor::new(ty.clone());
+    if let Some(star) = cursor.punct('*') {
+        let mutability = cursor.ident();
+        let pointee = rewrite(&cursor.into_stream(), replace);
+        quote!(#star #mutability #pointee)
+    } else if let Some(tuple) = cursor.group(Delimiter::Parenthesis) {
+        let parts = rewrite_each(Cursor::new(tuple.stream()), replace);
+        refilled(&tuple, parts).into_token_stream()
+    } else if let Some(array) = cursor.group(Delimiter::Bracket) {
+        let mut inside = Cursor::new(array.stream());
+        let element = rewrite(&inside.until_punct(';'), replace);
+        let length = inside.into_stream();
+        refilled(&array, quote!(#element #length)).into_token_stream()
+    } else if cursor.keyword("dyn").is_some() || FunctionPointer::parse(ty).is_some() {
+        ty.clone()
+    } else {
+        rewrite_path(cursor, replace)
+    }
+}
+
+fn rewrite_path(mut cursor: Cursor, replace: Replace) -> TokenStream {
+    // A leading `<T as Trait>` holds no arguments.
+    let mut path = cursor.generics();
+    loop {
+        let mut arguments = Cursor::new(cursor.generics());
+        if let (Some(open), Some(close)) = (arguments.token(), arguments.last()) {
+            let arguments = rewrite_each(arguments, replace);
+            path.extend(quote!(#open #arguments #close));
+        }
+        match cursor.token() {
+            Some(token) => token.to_tokens(&mut path),
+            None => return path,
+        }
+    }
+}
+
+/// Keeps the commas as they are, since `(T,)` is not `(T)`.
+fn rewrite_each(mut list: Cursor, replace: Replace) -> TokenStream {
+    let mut output = TokenStream::new();
+    while !list.is_empty() {
+        output.extend(rewrite(&list.until_punct(','), replace));
+        list.punct(',').to_tokens(&mut output);
+    }
+    output
 }
 
 /// Spells out the `'static` that a static's references may leave out, and an `extern` block's may not.
-pub fn with_explicit_lifetimes(tokens: &TokenStream) -> TokenStream {
-    let Ok(mut ty) = syn::parse2::<Type>(tokens.clone()) else {
-        return tokens.clone();
-    };
-    walk(&mut ty, &mut |ty| {
-        if let Type::Reference(reference) = ty
-            && reference
-                .lifetime
-                .as_ref()
-                .is_none_or(|lifetime| lifetime.ident == "_")
+pub fn with_explicit_lifetimes(ty: &TokenStream) -> TokenStream {
+    let implied = Lifetime::new("'static", Span::call_site());
+    rewrite(ty, &mut |ty| {
+        if Cursor::new(ty.clone())
+            .lifetime()
+            .is_some_and(|lifetime| lifetime.ident == "_")
         {
-            reference.lifetime = Some(Lifetime::new("'static", Span::call_site()));
+            return Some(implied.to_token_stream());
         }
-        true
-    });
-    ty.into_token_stream()
+        let reference = Reference::parse(ty)?;
+        let lifetime = reference.named_lifetime().unwrap_or(&implied);
+        let referent = with_explicit_lifetimes(&reference.referent);
+        Some(reference.rebuild(Some(lifetime), &referent))
+    })
 }
 
 /// Makes `tokens` mean the same outside their item: lifetimes become `'static`, and `Self` becomes `own`.
 pub fn detached(tokens: TokenStream, own: &TokenStream) -> TokenStream {
+    detach(tokens, own, &mut Vec::new())
+}
+
+/// `bound` gathers the lifetimes that `for<…>` declares, which stay as they are.
+fn detach(tokens: TokenStream, own: &TokenStream, bound: &mut Vec<Ident>) -> TokenStream {
     let mut output: Vec<TokenTree> = Vec::new();
-    let mut binders = Vec::new();
     let mut in_binder = false;
-    for token in tokens {
+    for token in guarded(tokens) {
         let after_quote = is_punct(output.last(), '\'');
         match token {
-            TokenTree::Ident(ident) if after_quote && (in_binder || binders.contains(&ident)) => {
-                binders.push(ident.clone());
+            TokenTree::Ident(ident) if after_quote && (in_binder || bound.contains(&ident)) => {
+                bound.push(ident.clone());
                 output.push(ident.into());
             }
             TokenTree::Ident(ident) if after_quote => {
                 output.push(Ident::new("static", ident.span()).into())
             }
             TokenTree::Ident(ident) if ident == "Self" => output.extend(own.clone()),
-            // Lifetimes that `for<…>` declares are used inside the parentheses that follow.
-            TokenTree::Group(group) if binders.is_empty() => {
-                let mut inner = Group::new(group.delimiter(), detached(group.stream(), own));
-                inner.set_span(group.span());
-                output.push(inner.into());
+            TokenTree::Group(group) => {
+                output.push(refilled(&group, detach(group.stream(), own, bound)).into());
             }
             token => {
                 let opens = matches!(&token, TokenTree::Ident(ident) if ident == "for");

@@ -106,6 +106,18 @@ const CASES: &[Case] = &[
         "D struct T { f: fn(String), a: bool }",
         "the type of `T.a` is `u8` here and `bool` there",
     ),
+    differs(
+        "calling_convention",
+        "D struct U(f64); D struct T { f: fn(U) }",
+        "#[repr(C)] D struct U(f64); D struct T { f: fn(U) }",
+        "the `repr` of `T.f(parameter 1)` is {} here and {C} there",
+    ),
+    differs(
+        "lifetime_of_a_field",
+        "D struct U<'a>(&'a str, &'a str); D struct T { f: fn(U) }",
+        "D struct U<'a>(&'static str, &'a str); D struct T { f: fn(U) }",
+        "the use of lifetimes in `T.f(parameter 1)` is one way here and another there",
+    ),
     unproved(
         "undescribed",
         "pub struct T(pub u32);",

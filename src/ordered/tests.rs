@@ -1,0 +1,131 @@
+//! The indexes over records made at run time, which reaches more shapes and states than linking can.
+
+extern crate std;
+
+use std::boxed::Box;
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::vec::Vec;
+
+use fastrand::Rng;
+
+use super::sort::sort;
+use super::{Index, IndexState, Record, Slots};
+
+/// The n-th key's value is n, and so is its line. The values lie in another order than the records.
+fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, UNIQUE> {
+    let values = Vec::from_iter(0..keys.len()).leak();
+    let record = |value: &'static usize| {
+        Record::new(
+            keys[*value],
+            value,
+            Slots::UNBUILT,
+            [*value as u32, 1, 0],
+            "\0\0\0file.rs",
+        )
+    };
+    let records = Vec::from_iter(values.iter().map(record)).leak();
+    rng.shuffle(records);
+    Index {
+        records,
+        state: Box::leak(Box::new(IndexState::new())),
+    }
+}
+
+/// Runs `check` while the indexes are being built further up the stack, as an interrupt handler might.
+/// Then runs it with the indexes.
+fn without_and_with_indexes(state: &IndexState, check: impl Fn()) {
+    state.while_building(&check);
+    check();
+}
+
+#[test]
+fn ranks_agree_with_a_sorted_vec() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let spread = 1 << rng.u32(..8);
+        let keys = Vec::from_iter((0..seed % 70).map(|_| rng.i32(-spread..spread)));
+        let mut model = Vec::from_iter(0..keys.len());
+        model.sort_by_key(|&value| keys[value]);
+
+        let index = index::<false>(rng, &keys);
+        without_and_with_indexes(index.state, || {
+            for (rank, value) in model.iter().enumerate() {
+                let found = index.at(rank).unwrap().value();
+                assert_eq!(
+                    (found, index.rank_of(found)),
+                    (value, Some(rank)),
+                    "seed {seed}"
+                );
+                assert_eq!(index.rank_of(value), None, "seed {seed}");
+            }
+            assert!(index.at(model.len()).is_none(), "seed {seed}");
+        });
+    }
+}
+
+#[test]
+fn lookups_agree_with_a_btree_map() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let stride = 1 << rng.u32(..24);
+        let mut queries = Vec::from_iter((-100..100).map(|number| number * stride));
+        rng.shuffle(&mut queries);
+        let keys = &queries[..seed as usize];
+        let model: BTreeMap<_, _> = keys.iter().zip(0..).collect();
+
+        let index = index::<true>(rng, keys);
+        without_and_with_indexes(index.state, || {
+            for query in &queries {
+                assert_eq!(
+                    index.find(*query).map(Record::value),
+                    model.get(query),
+                    "seed {seed}"
+                );
+            }
+        });
+    }
+}
+
+#[test]
+#[should_panic(
+    expected = "the key 5 is registered twice in one map: at file.rs:0:1 and at file.rs:2:1"
+)]
+fn a_lookup_without_the_index_never_picks_one_of_two_duplicates() {
+    let index = index::<true>(&mut Rng::with_seed(0), &[5, 6, 5]);
+    index.state.while_building(&|| _ = index.find(5));
+}
+
+#[test]
+fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
+    const LEN: usize = 1 << 12;
+    let comparisons = |keys: &[usize]| {
+        let (slots, count) = (
+            Vec::from_iter((0..LEN).map(|_| Slots::UNBUILT)),
+            Cell::new(0),
+        );
+        sort(
+            LEN,
+            |at| &slots[at].by_rank,
+            |at| &slots[at].scratch,
+            |one, other| {
+                count.set(count.get() + 1);
+                keys[one] < keys[other]
+            },
+        );
+        assert!(
+            slots
+                .iter()
+                .map(|slots| keys[slots.by_rank.get()])
+                .eq(0..LEN)
+        );
+        count.get()
+    };
+
+    let mut keys = Vec::from_iter(0..LEN);
+    assert!(comparisons(&keys) <= 2 * LEN);
+    keys.reverse();
+    assert!(comparisons(&keys) <= 2 * LEN);
+    Rng::with_seed(0).shuffle(&mut keys);
+    assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize + 2));
+}

@@ -1,0 +1,4 @@
+#[linkage::linkage(section = ".ldata.rel.ro")]
+static mut VALUE: u32 = 1;
+
+fn main() {}

@@ -1,0 +1,5 @@
+#[linkage::linkage(used)]
+#[track_caller]
+fn report() {}
+
+fn main() {}

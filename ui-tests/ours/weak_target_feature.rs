@@ -1,0 +1,6 @@
+#[linkage::linkage(weak)]
+fn sum() {
+    #![target_feature(enable = "aes")]
+}
+
+fn main() {}
