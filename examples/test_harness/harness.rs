@@ -3,6 +3,7 @@
 use std::panic;
 use std::process::ExitCode;
 
+#[derive(linkage::Describe)]
 pub struct Test {
     pub path: &'static str,
     pub ignored: bool,

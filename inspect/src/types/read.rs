@@ -74,6 +74,23 @@ impl Types {
     }
 }
 
+/// Stands for a type argument that has no description.
+fn undescribed() -> Type {
+    Type {
+        shape: Shape::Opaque,
+        name: "_".to_owned(),
+        size: 0,
+        align: 1,
+        is_repr_c: false,
+        length: 0,
+        arguments: Vec::new(),
+        fields: Vec::new(),
+        variants: Vec::new(),
+        summary: None,
+        path_len: 0,
+    }
+}
+
 /// Numbers each type when it is first mentioned, and reads it later, so that cycles and long chains need no care.
 struct Reader<'m> {
     memory: &'m dyn Memory,
@@ -92,6 +109,9 @@ impl Reader<'_> {
 
     fn read_type(&mut self, address: u64) -> Result<Type> {
         self.budget.spend_bytes(size_of::<Type>() as u64)?;
+        if address == 0 {
+            return Ok(undescribed());
+        }
         if self.memory.is_imported(address) {
             return Err(Error::Unsupported(
                 "the description of a type is in another image, such as a Rust dylib; \
