@@ -24,6 +24,8 @@ pub mod debugger;
 pub mod layout;
 pub mod limits;
 pub mod notes;
+pub mod process;
+pub mod stub;
 pub mod text;
 pub mod types;
 pub mod value;

@@ -26,6 +26,7 @@ Examples:
   linkage list target/debug/app
   linkage dump target/debug/app TESTS --json
   linkage layout firmware.elf shell::COMMANDS
+  linkage stub libdemo.so --output-ifs=libdemo.ifs
 
 Exit status: 0 for success, 1 for findings, 2 for an error.";
 

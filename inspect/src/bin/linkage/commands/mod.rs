@@ -6,6 +6,7 @@ mod debugger;
 mod dump;
 mod layout;
 mod list;
+mod stub;
 
 use clap::Subcommand;
 
@@ -19,6 +20,7 @@ pub enum Command {
     Layout(layout::Draw),
     Check(check::Check),
     Debugger(debugger::Script),
+    Stub(Box<stub::Stub>),
     Completions(completions::Completions),
 }
 
@@ -30,6 +32,7 @@ impl Command {
             Self::Layout(command) => command.run(output),
             Self::Check(command) => command.run(output),
             Self::Debugger(command) => command.run(output),
+            Self::Stub(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }
     }
