@@ -8,16 +8,22 @@ use crate::input;
 use crate::outcome::{About, Outcome, Status, remark};
 use crate::output::Output;
 use crate::views::inventory::Inventory;
+use crate::views::process;
 
 /// List a binary's sets, its init and fini functions in running order, and its weak defaults
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   linkage list target/debug/app
-  linkage list firmware.elf --json | jq -r '.init[].path'")]
+  linkage list firmware.elf --json | jq -r '.init[].path'
+  linkage list --pid $(pidof server)")]
 pub struct List {
     /// A program, shared library or firmware file
-    file: PathBuf,
+    #[arg(required_unless_present = "pid")]
+    file: Option<PathBuf>,
+    /// Read this running Linux process instead of a file, without stopping it
+    #[arg(long, value_name = "N", conflicts_with_all = ["file", "arch"])]
+    pid: Option<u32>,
     /// The part of a fat Mach-O file to read, such as arm64
     #[arg(long, value_name = "NAME")]
     arch: Option<String>,
@@ -28,8 +34,13 @@ pub struct List {
 
 impl List {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let name = self.file.display();
-        let image = input::open(&self.file, self.arch.as_deref())?;
+        if let Some(id) = self.pid {
+            process::list(output, id, self.json)?;
+            return Ok(Status::Clean);
+        }
+        let file = self.file.unwrap_or_default();
+        let name = file.display();
+        let image = input::open(&file, self.arch.as_deref())?;
         let catalog = image.catalog().about(&name)?;
         let replaceables = image.replaceables().about(&name)?;
         let inventory = Inventory::new(&image, &catalog, replaceables).about(&name)?;

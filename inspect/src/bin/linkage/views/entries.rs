@@ -28,12 +28,23 @@ impl<'a> Json<'a> {
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Joined(std::slice::from_ref(self)).serialize(out)
+    }
+}
+
+/// The entries that several images have of one set, as one array.
+pub struct Joined<'a>(pub &'a [Json<'a>]);
+
+impl Serialize for Joined<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut array = out.serialize_seq(None)?;
-        for entry in self.contents.entries() {
-            let entry = entry.map_err(S::Error::custom)?;
-            match self.kind {
-                Kind::Map => array.serialize_element(&Pair(entry))?,
-                _ => array.serialize_element(&entry.value)?,
+        for part in self.0 {
+            for entry in part.contents.entries() {
+                let entry = entry.map_err(S::Error::custom)?;
+                match part.kind {
+                    Kind::Map => array.serialize_element(&Pair(entry))?,
+                    _ => array.serialize_element(&entry.value)?,
+                }
             }
         }
         array.end()

@@ -4,6 +4,7 @@ pub mod entries;
 pub mod findings;
 pub mod inventory;
 pub mod layout;
+pub mod process;
 pub mod section;
 
 /// `count` and a noun that agrees with it.
