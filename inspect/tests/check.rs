@@ -162,7 +162,14 @@ fn it_lists_what_an_unnamed_dependency_lost_and_its_advice_works() {
 fn lto_and_stripping_do_not_change_the_findings() {
     let profiles = "[profile.release]\nlto = 'fat'\nstrip = true\n\
                     [profile.thin]\ninherits = 'release'\nlto = 'thin'";
-    let root = app("optimised", "use named as _;")
+    let fragile = "unsafe extern \"C\" { safe fn undefined(); } pub fn fail_if(flag: bool) { if flag { undefined() } }";
+    let main = "use named as _; fn main() { links_only_with_lto::fail_if(false) }";
+    let root = Package::bin("optimised", main)
+        .dependency(&Package::lib("links_only_with_lto", fragile))
+        .file(
+            "src/bin/links_without_lto.rs",
+            "use {my_plugin as _, named as _}; fn main() {}",
+        )
         .dependency(&plugin("named"))
         .dependency(&full_plugin());
     let project = Project::new("lto", &root.manifest(profiles));
@@ -173,7 +180,7 @@ fn lto_and_stripping_do_not_change_the_findings() {
             advice(&reports),
             ["optimised: my_plugin <- optimised: use my_plugin as _;"]
         );
-        let missing = &reports[0]["missing"][0];
+        let missing = &reports[1]["missing"][0];
         let entries = json!([{ "set": "framework::COMMANDS", "count": 1 }, { "set": "framework::PLUGINS", "count": 2 }]);
         assert_eq!(missing["entries"], entries);
         assert_eq!(missing["init"], json!(["my_plugin::start"]));

@@ -15,6 +15,7 @@ use crate::limits;
 
 const METADATA_MEMBER: &[u8] = b"lib.rmeta";
 
+#[derive(Default)]
 pub(super) struct Archive {
     pub members: Vec<Member>,
     /// The stem of every member, also of those that register nothing.
@@ -39,29 +40,38 @@ impl Member {
 
 impl Archive {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let parsed = read_file(path).and_then(|bytes| Self::parse(path, &bytes));
-        parsed.map_err(Error::binary(path))
+        let mut archive = Self::default();
+        let added = read_file(path).and_then(|bytes| archive.add(path, &bytes, true));
+        added.map_err(Error::binary(path))?;
+        Ok(archive)
     }
 
-    fn parse(path: &Path, bytes: &[u8]) -> crate::Result<Self> {
-        let (mut members, mut stems) = (Vec::new(), HashSet::new());
+    fn add(&mut self, path: &Path, bytes: &[u8], is_outermost: bool) -> crate::Result<()> {
         for member in ArchiveFile::parse(bytes)?.members() {
             let member = member?;
             let contents = member.data(bytes);
             let contents = contents.map_err(|_| crate::Error::Truncated { size: bytes.len() })?;
             let name = String::from_utf8_lossy(member.name());
             let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-            stems.extend(name.split('.').next().map(str::to_owned));
-            if member.name() != METADATA_MEMBER && may_register(name, contents)? {
-                members.push(Member {
+            self.stems.extend(name.split('.').next().map(str::to_owned));
+            if let Some(library) = packed_library(contents).filter(|_| is_outermost) {
+                self.add(path, library, false)?;
+            } else if member.name() != METADATA_MEMBER && may_register(name, contents)? {
+                self.members.push(Member {
                     archive: path.to_owned(),
                     name: name.to_owned(),
                     bytes: contents.to_vec(),
                 });
             }
         }
-        Ok(Self { members, stems })
+        Ok(())
     }
+}
+
+/// An rlib keeps a C library that is linked with `+whole-archive` in one piece, inside an object file.
+fn packed_library(member: &[u8]) -> Option<&[u8]> {
+    let wrapper = object::File::parse(member).ok()?;
+    wrapper.section_by_name(".bundled_lib")?.data().ok()
 }
 
 /// Looks at the start first, so that a huge or endless file of another kind is refused at once.

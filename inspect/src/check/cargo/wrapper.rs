@@ -6,10 +6,11 @@
 //! under their own names. Neither changes which crates rustc loads.
 
 use std::env;
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 use super::unit::Unit;
 
@@ -17,13 +18,7 @@ use super::unit::Unit;
 pub(super) const RECORDS_VARIABLE: &str = "LINKAGE_CHECK_RECORDS";
 
 /// Codegen options that hide what a crate registers, or only cost time.
-const DROPPED_OPTIONS: [&str; 5] = [
-    "lto",
-    "linker-plugin-lto",
-    "strip",
-    "debuginfo",
-    "split-debuginfo",
-];
+const HIDING_OPTIONS: [&str; 4] = ["linker-plugin-lto", "strip", "debuginfo", "split-debuginfo"];
 
 /// Runs rustc and gives its exit code, if [`check_build`](super::check_build) had cargo start this
 /// process. A program that names itself as the wrapper calls this first thing in `main`.
@@ -37,7 +32,7 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     })?;
     let words = words.map(|word| word.into_string().map_err(|_| "an argument is not UTF-8"));
     let words = words.collect::<Result<_, _>>().map_err(io::Error::other);
-    let status = words.and_then(|words| compile(Command::new(&rustc), words, &records));
+    let status = words.and_then(|words| compile(&rustc, words, &records));
     Some(match status {
         Ok(status) if status.success() => ExitCode::SUCCESS,
         Ok(_) => ExitCode::FAILURE,
@@ -48,32 +43,46 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     })
 }
 
-fn compile(mut rustc: Command, words: Vec<String>, records: &Path) -> io::Result<ExitStatus> {
-    let has_argument_file = words.iter().any(|word| word.starts_with('@'));
-    let expanded = expand_argument_files(&words)?;
-    let mut unit = Unit::current(expanded.clone())?;
+fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<ExitStatus> {
+    let asked = expand_argument_files(&words)?;
+    let mut unit = Unit::current(asked.clone())?;
     // Cargo's questions and build scripts' probes are no part of the program.
     if env::var("CARGO_CRATE_NAME").as_deref() != Ok(unit.crate_name()) {
-        return rustc.args(words).status();
+        return Command::new(rustc).args(words).status();
     }
 
     let record = record_path(records, &unit);
-    let link_command = record.with_extension("link");
-    let mut arguments = without_dropped_options(expanded);
-    if unit.runs_linker() {
-        arguments.push(format!("--print=link-args={}", link_command.display()));
-    }
-    if has_argument_file {
-        let file = record.with_extension("arguments");
-        fs::write(&file, arguments.join("\n"))?;
-        arguments = vec![format!("@{}", file.display())];
-    }
-
-    let status = rustc.args(arguments).status()?;
-    if status.success() {
-        if unit.runs_linker() {
-            unit.link_command = String::from_utf8_lossy(&fs::read(link_command)?).into_owned();
+    let command = |arguments: &[String]| {
+        let mut command = Command::new(rustc);
+        if words.iter().any(|word| word.starts_with('@')) {
+            let file = record.with_extension("arguments");
+            fs::write(&file, arguments.join("\n"))?;
+            command.arg(format!("@{}", file.display()));
+        } else {
+            command.args(arguments);
         }
+        io::Result::Ok(command)
+    };
+    let with_lto = without_options(asked, &HIDING_OPTIONS);
+    let mut plain = without_options(with_lto.clone(), &["lto"]);
+    let status = if unit.runs_linker() {
+        let uses_lto = plain != with_lto;
+        let printed = record.with_extension("link");
+        fs::write(&printed, "")?;
+        plain.push(format!("--print=link-args={}", printed.display()));
+        let attempt = command(&plain)?.stdout(Stdio::inherit()).output()?;
+        unit.link_command = String::from_utf8_lossy(&fs::read(printed)?).into_owned();
+        // Firmware may fit only with LTO. The failed link has still told which crates were loaded.
+        if uses_lto && !attempt.status.success() && !unit.link_command.is_empty() {
+            command(&with_lto)?.status()?
+        } else {
+            io::stderr().write_all(&attempt.stderr)?;
+            attempt.status
+        }
+    } else {
+        command(&plain)?.status()?
+    };
+    if status.success() {
         fs::write(record, unit.to_json())?;
     }
     Ok(status)
@@ -101,10 +110,10 @@ fn expand_argument_files(words: &[String]) -> io::Result<Vec<String>> {
     Ok(expanded)
 }
 
-fn without_dropped_options(words: Vec<String>) -> Vec<String> {
+fn without_options(words: Vec<String>, names: &[&str]) -> Vec<String> {
     let is_dropped = |option: &str| {
         let name = option.split('=').next().unwrap_or_default();
-        DROPPED_OPTIONS.contains(&name.replace('_', "-").as_str())
+        names.contains(&name.replace('_', "-").as_str())
     };
     let mut kept = Vec::new();
     let mut words = words.into_iter().peekable();
@@ -125,7 +134,7 @@ fn without_dropped_options(words: Vec<String>) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::without_dropped_options;
+    use super::without_options;
 
     #[test]
     fn every_spelling_of_a_dropped_option_goes() {
@@ -133,7 +142,7 @@ mod tests {
                      --codegen=linker_plugin_lto -Clink-arg=lto lto";
         let words = words.split_whitespace().map(str::to_owned).collect();
         assert_eq!(
-            without_dropped_options(words),
+            without_options(words, &["lto", "strip", "linker-plugin-lto"]),
             ["-C", "opt-level=3", "-Clink-arg=lto", "lto"]
         );
     }

@@ -13,9 +13,9 @@ pub fn write(output: &mut Output, report: &Report) -> io::Result<()> {
     let file = short(&report.file);
     if report.is_clean() {
         let found = match report.registered {
-            0 => "no duplicate keys, and no library registers anything".to_owned(),
+            0 => "no findings".to_owned(),
             count => format!(
-                "no duplicate keys, and nothing missing of {}",
+                "no findings, and nothing missing of {}",
                 counted(count, "registration", "registrations")
             ),
         };
