@@ -79,6 +79,22 @@ pub const fn admit<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
     unsafe { &*core::ptr::from_ref(entry).cast() }
 }
 
+/// Checks an entry of a plain set as [`admit`] would. The address shows that no later attribute has given
+/// the static another type.
+///
+/// It is one call, and `ID` is inferred, because each statement or const argument in an entry slows a
+/// large set's build by several percent.
+#[track_caller]
+pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
+    _address: *const T,
+    id: u64,
+) {
+    assert!(
+        id == ID,
+        "this path names more than one thing: import the declaration by name, or write its full path"
+    );
+}
+
 /// The only kind of set that an alias may stand for.
 #[diagnostic::on_unimplemented(
     message = "only a plain `Set` can be declared through an alias",

@@ -66,8 +66,7 @@ macro_rules! __entry {
         [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
         $crate::__element! { $place [$set] $site $head $name [$ty] {
-            let _ = $crate::__private::admit::<$set, $ty, $number>;
-            $crate::__unchanged!($place $name $ty);
+            $crate::__private::check_entry::<$set, $ty, _>($crate::__entry_address!($place $name), $number);
             $value
         } }
     };

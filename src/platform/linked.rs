@@ -52,12 +52,12 @@ macro_rules! __element {
     };
 }
 
-/// Checks that no later attribute has given the entry `$name` another type.
+/// The address of the element that the entry `$name` is.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __unchanged {
-    ($place:tt $name:ident $ty:ty) => {
-        let _: *const $ty = &raw const $name;
+macro_rules! __entry_address {
+    ($place:tt $name:ident) => {
+        &raw const $name
     };
 }
 

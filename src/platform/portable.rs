@@ -299,14 +299,16 @@ macro_rules! __element {
     };
 }
 
-/// An `Entry` is tied to its set's type already.
+/// Only its type counts, and an `Entry` is tied to its set's type already.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __unchanged {
-    ((named $($place:tt)*) $name:ident $ty:ty) => {
-        let _: *const $ty = &raw const $name;
+macro_rules! __entry_address {
+    ((named $($place:tt)*) $name:ident) => {
+        &raw const $name
     };
-    ($place:tt $name:ident $ty:ty) => {};
+    ($place:tt $name:ident) => {
+        ::core::ptr::null()
+    };
 }
 
 #[doc(hidden)]
