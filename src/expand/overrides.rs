@@ -96,7 +96,8 @@ macro_rules! __default_handler {
 }
 
 /// The static of a vector table. Each vector is a weak alias of one stub, since an alias cannot follow
-/// another weak symbol to its override.
+/// another weak symbol to its override. Where the default handler is in the same file, as under fat LTO,
+/// they alias that instead, and the linker drops the stub.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vectors {
@@ -110,16 +111,26 @@ macro_rules! __vectors {
                 #[link_name = $crate::__default_handler!()]
                 fn __linkage_default();
             }
-            unsafe extern "C" fn __linkage_unhandled() {
-                // SAFETY: a default handler has no state, so it may run at any time.
-                unsafe { __linkage_default() }
+            // Naked, so that they are as small in every profile.
+            #[unsafe(naked)]
+            extern "C" fn __linkage_unhandled() {
+                ::core::arch::naked_asm!($crate::__far_jump!(), target = sym __linkage_default)
             }
+            #[unsafe(naked)]
             extern "C" fn __linkage_halt() {
-                loop {}
+                ::core::arch::naked_asm!("2:", ::core::concat!($crate::__jump!(), " 2b"))
             }
             $crate::__weak_alias!($crate::__default_handler!(), $crate::__default_handler!(), [], __linkage_halt);
-            $($crate::__weak_alias!($symbol, $symbol, [], __linkage_unhandled);)*
-            $($crate::__claim!(::core::concat!("linkage.two_tables_declare_the_vector.", $symbol));)*
+            $crate::__late_directives! {
+                "/* {stub} */",
+                ::core::concat!(".ifdef ", $crate::__spell!(local $crate::__default_handler!()), "_strong"),
+                $($crate::__weak_definition!($symbol, $symbol, $crate::__default_handler!()),)*
+                ".else",
+                $($crate::__weak_definition!($symbol, $symbol, "{stub}"),)*
+                ".endif",
+                ; stub = __linkage_unhandled
+            }
+            $crate::__claim!($(::core::concat!("linkage.two_tables_declare_the_vector.", $symbol)),*);
             $crate::__note_of!("vectors", "VECTORS" $(, $symbol)*);
             [$($slot),*]
         };
