@@ -7,10 +7,12 @@ use syn::ext::IdentExt;
 use crate::companion;
 use crate::errors::{self, Errors};
 use crate::syntax::types::Reference;
-use crate::syntax::{Cursor, Function, Item, Parameters, fragments};
+use crate::syntax::{Attributes, Cursor, Function, Item, Parameters, fragments};
 
 /// State that persists between calls.
 struct Local {
+    /// Its `cfg` attributes.
+    conditions: Attributes,
     ty: TokenStream,
     initial: TokenStream,
 }
@@ -56,6 +58,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             .iter()
             .map(|local| (&local.ty, &local.initial))
             .unzip();
+        let conditions: Vec<_> = locals.iter().map(|local| &local.conditions).collect();
         // With its only caller it makes one frame in every profile. Another attribute may rule that out.
         let is_plain = function
             .attributes
@@ -70,15 +73,15 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
 
                 // The borrows end with this call, whatever another attribute makes of the signature.
                 #[inline(always)]
-                fn __linkage_lend(#(#borrows: &mut #types),*) {
-                    #name(#(#borrows),*)
+                fn __linkage_lend(#(#conditions #borrows: &mut #types),*) {
+                    #name(#(#conditions #borrows),*)
                 }
 
                 #section
                 unsafe extern "C" fn __linkage_entry() {
-                    #(static mut #statics: #types = #initials;)*
+                    #(#conditions static mut #statics: #types = #initials;)*
                     // SAFETY: the table's author vouched that a vector never runs twice at once.
-                    __linkage_lend(#(unsafe { &mut *&raw mut #statics }),*)
+                    __linkage_lend(#(#conditions unsafe { &mut *&raw mut #statics }),*)
                 }
 
                 #install
@@ -141,6 +144,7 @@ fn take_locals(function: &mut Function, is_default: bool, errors: &mut Errors) -
                 format!("a local needs its initial value, as in {FORM}"),
             ),
             ([local], Ok(ty)) => locals.push(Local {
+                conditions: parameter.attributes.clone().remove(&["cfg"]),
                 ty,
                 initial: local.arguments.clone(),
             }),
