@@ -3,14 +3,9 @@
 #![no_std]
 #![no_main]
 
-#[path = "../../device/src/cpu.rs"]
-#[expect(dead_code, reason = "cortex-m-rt passes the active interrupt")]
-mod cpu;
-mod device;
-
+use baseline::cpu::{self, Interrupt};
+use baseline::interrupt;
 use cortex_m_rt::{entry, exception};
-use cpu::Interrupt;
-use device::interrupt;
 use semihosting::{println, process};
 
 #[entry]
@@ -44,11 +39,6 @@ fn UART() {
     static mut FREE: u32 = 64;
     *FREE -= 1;
     println!("UART: room for {FREE} more bytes");
-}
-
-#[interrupt]
-fn WATCHDOG() {
-    println!("WATCHDOG: handled by the device crate");
 }
 
 #[exception]

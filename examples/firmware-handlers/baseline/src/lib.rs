@@ -1,9 +1,14 @@
-//! The device's table in the form that svd2rust gives it. `device.x` has the other half.
+//! `device` in the form that svd2rust gives it. `device.x` has the other half.
+
+#![no_std]
+
+#[path = "../../device/src/cpu.rs"]
+pub mod cpu;
 
 pub use cortex_m_rt::interrupt;
 
 /// `#[interrupt]` checks a handler's name against these.
-#[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+#[expect(non_camel_case_types)]
 pub enum interrupt {
     UART,
     WATCHDOG,
@@ -31,3 +36,12 @@ static __INTERRUPTS: [Option<unsafe extern "C" fn()>; 8] = [
     Some(WATCHDOG),
     Some(RADIO),
 ];
+
+mod watchdog {
+    use crate::interrupt;
+
+    #[interrupt]
+    fn WATCHDOG() {
+        semihosting::println!("WATCHDOG: handled by the device crate");
+    }
+}
