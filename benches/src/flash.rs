@@ -1,0 +1,47 @@
+//! The flash that `examples/firmware-handlers` takes, beside the same program on cortex-m-rt.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::table::Table;
+use crate::{measure, repository};
+
+const CORES: [(&str, &str); 2] = [
+    ("Cortex-M3", "thumbv7m-none-eabi"),
+    ("Cortex-M0", "thumbv6m-none-eabi"),
+];
+
+pub fn run() -> Result<()> {
+    let output = repository().join("target/benchmark/flash");
+    let mut table = Table::new(["Core", "linkage", "cortex-m-rt"]);
+    for (core, target) in CORES {
+        eprintln!("building for the {core}");
+        measure::run(
+            Command::new("cargo")
+                .current_dir(repository().join("examples/firmware-handlers"))
+                .args(["build", "--release", "--target", target])
+                .args(["--package=application", "--package=baseline"])
+                .env("CARGO_TARGET_DIR", &output)
+                .env_remove("RUSTFLAGS"),
+        )?;
+        let size = |package| image_size(&output.join(target).join("release").join(package));
+        table.row([core, &size("application")?, &size("baseline")?]);
+    }
+    println!("{table}");
+    Ok(())
+}
+
+/// The size of what a programmer would write to flash.
+fn image_size(firmware: &Path) -> Result<String> {
+    let image = firmware.with_extension("bin");
+    let objcopy = env::var_os("OBJCOPY").unwrap_or_else(|| "llvm-objcopy-19".into());
+    measure::run(
+        Command::new(objcopy)
+            .arg("--output-target=binary")
+            .args([firmware, &image]),
+    )?;
+    Ok(format!("{} B", fs::metadata(image)?.len()))
+}
