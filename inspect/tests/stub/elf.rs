@@ -246,3 +246,38 @@ fn a_vast_variable_takes_no_room_in_the_stub() {
             .contains("Size: 1099511627776, Align: 1073741824")
     );
 }
+
+#[test]
+fn too_many_segments_or_versions_are_refused() {
+    let mut library = fixture("libdemo.so");
+    library[0x38..0x3a].copy_from_slice(&1025u16.to_le_bytes()); // e_phnum
+    library.resize(1 << 16, 0);
+    assert_refused(library, &["limit of 1024 segments"]);
+
+    let versions: String = (0..32767)
+        .map(|index| format!("- Name: V{index}\n"))
+        .collect();
+    let folder = Folder::with_input(ifs(&format!("VersionDefinitions:\n{versions}"), &[]));
+    folder.refuses(
+        "in --target=x86_64-linux --output-elf=stub",
+        &["room for 32766"],
+    );
+}
+
+#[test]
+fn thread_local_offsets_lie_below_every_address() {
+    let symbols = [
+        "Name: a, Type: TLS, Size: 0x8000",
+        "Name: b, Type: TLS, Size: 4",
+        "Name: v, Type: Object, Size: 4",
+    ];
+    let folder = Folder::with_input(ifs("", &symbols));
+    folder.run("in --target=x86_64-linux --output-elf=stub");
+    let stub = folder.read("stub");
+    let file = object::File::parse(&*stub).unwrap();
+    let values: Vec<_> = file.dynamic_symbols().map(|it| it.address()).collect();
+    assert!(
+        values[..2] == [0, 0x8000] && values[2] >= 0x8004,
+        "{values:x?}"
+    );
+}

@@ -247,8 +247,8 @@ fn tbd_files_are_the_same() {
     let symbol = |index: usize| {
         let (name, weak, undefined) = (
             "_name".repeat(index % 7) + &"$".repeat(index % 2),
-            index % 3 == 0,
-            index % 5 == 0,
+            index.is_multiple_of(3),
+            index.is_multiple_of(5),
         );
         format!("Name: '{name}{index}', Type: Func, Weak: {weak}, Undefined: {undefined}")
     };

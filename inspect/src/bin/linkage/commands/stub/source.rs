@@ -11,7 +11,7 @@ use super::STANDARD_STREAM;
 use crate::outcome::{About, Failure};
 
 /// A stream has to be held in memory, and may never end.
-const LARGEST_STREAM: u64 = 1 << 30;
+const LARGEST_STREAM: u64 = 256 << 20;
 
 /// The contents of a file or of standard input.
 pub struct Source {
@@ -54,7 +54,7 @@ fn read_stream(stream: impl Read) -> io::Result<Box<dyn AsRef<[u8]>>> {
     let mut bytes = Vec::new();
     if stream.take(LARGEST_STREAM + 1).read_to_end(&mut bytes)? as u64 > LARGEST_STREAM {
         return Err(io::Error::other(
-            "a stream is limited to 1 GiB; pass a larger library as a file",
+            "a stream is limited to 256 MiB; pass a larger library as a file",
         ));
     }
     Ok(Box::new(bytes))
