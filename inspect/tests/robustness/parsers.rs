@@ -1,5 +1,8 @@
 //! Everything that reads untrusted bytes. The mutation tests and the fuzz target both run this list.
 
+#[path = "stubs.rs"]
+mod stubs;
+
 use std::fmt::Write;
 use std::fs;
 use std::io;
@@ -17,15 +20,33 @@ pub struct Parser {
     pub run: fn(&[u8]) -> bool,
 }
 
-pub const PARSERS: &[Parser] = &[Parser {
-    name: "sets",
-    seeds: |fixtures| files_in(&fixtures.join("v1"), &["so", "elf", "dll", "dylib"]),
-    run: |bytes| {
-        read_image(bytes)
-            .inspect_err(|error| drop(error.to_string()))
-            .is_ok()
+pub const PARSERS: &[Parser] = &[
+    Parser {
+        name: "sets",
+        seeds: |fixtures| files_in(&fixtures.join("v1"), &["so", "elf", "dll", "dylib"]),
+        run: |bytes| {
+            read_image(bytes)
+                .inspect_err(|error| drop(error.to_string()))
+                .is_ok()
+        },
     },
-}];
+    Parser {
+        name: "stub-elf",
+        seeds: |fixtures| {
+            [
+                files_in(&fixtures.join("stubs"), &["so"]),
+                files_in(&fixtures.join("v1"), &["so"]),
+            ]
+            .concat()
+        },
+        run: stubs::read_and_write,
+    },
+    Parser {
+        name: "stub-text",
+        seeds: |fixtures| files_in(&fixtures.join("stubs"), &["ifs"]),
+        run: stubs::read_and_write,
+    },
+];
 
 /// The contents of the files in `folder` that have one of these extensions, in order of name.
 pub fn files_in(folder: &Path, extensions: &[&str]) -> Vec<Vec<u8>> {
