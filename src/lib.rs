@@ -78,3 +78,15 @@ pub mod __private {
         __impl_header, after, error_at, once_per_set, submit, vector_table,
     };
 }
+
+/// Compiles and runs the Rust examples of the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident)*) => {$(
+            #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*};
+    }
+    pages!(firmware init inspect migrating overriding placement plugins sets);
+}
