@@ -1,5 +1,10 @@
 //! The macros read types and initialisers as tokens. These are the spellings that could mislead them.
 #![allow(dead_code, reason = "the types are only described")]
+#![allow(
+    clippy::deref_addrof,
+    clippy::type_complexity,
+    reason = "odd spellings are the point"
+)]
 
 use linkage::Describe;
 use linkage::format::{List, Text, Type, TypeRef};
