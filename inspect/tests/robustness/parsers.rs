@@ -32,13 +32,7 @@ pub const PARSERS: &[Parser] = &[
     },
     Parser {
         name: "stub-elf",
-        seeds: |fixtures| {
-            [
-                files_in(&fixtures.join("stubs"), &["so"]),
-                files_in(&fixtures.join("v1"), &["so"]),
-            ]
-            .concat()
-        },
+        seeds: stubs::libraries,
         run: stubs::read_and_write,
     },
     Parser {

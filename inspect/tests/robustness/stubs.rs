@@ -1,7 +1,21 @@
 //! The readers of `linkage stub`.
 
+use std::path::Path;
+
 use linkage_inspect::stub::{Dialect, Error, Input, Interface};
 use linkage_inspect::text::is_hazardous;
+
+use super::files_in;
+
+/// Libraries of both classes and byte orders, and one that only its segments describe.
+pub fn libraries(fixtures: &Path) -> Vec<Vec<u8>> {
+    let mut libraries = files_in(&fixtures.join("stubs"), &["so"]);
+    let mut without_sections = libraries[0].clone();
+    without_sections[0x28..0x30].fill(0); // e_shoff
+    libraries.push(without_sections);
+    libraries.extend(files_in(&fixtures.join("v1"), &["so"]));
+    libraries
+}
 
 /// Whatever is read must also be written, and must read back as the same interface.
 pub fn read_and_write(bytes: &[u8]) -> bool {
