@@ -8,7 +8,7 @@ use linkage_testkit::{Build, CBuild, Linker, Package, Profile, Toolchain};
 
 use crate::freestanding;
 
-fn several_crates(order: [&str; 4]) -> Build {
+fn several_crates(order: [&str; 5]) -> Build {
     let footer = freestanding::footer("report(print)");
     freestanding::build(&crates::program(order, freestanding::HEADER, &footer))
 }
