@@ -57,7 +57,7 @@ impl<'t> Events<'t> {
         let following = match self.parser.next_event() {
             Some(Ok(event)) => event,
             Some(Err(error)) => {
-                let message = format_args!("invalid YAML: {}", error.info());
+                let message = format!("invalid YAML: {}", error.info());
                 return Err(on_line(error.marker().line(), message));
             }
             None => (Event::StreamEnd, self.ahead.1),
