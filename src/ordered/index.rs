@@ -65,7 +65,6 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         let by_address = |position: usize| &records[position].slots.by_address;
         let build = || {
             let scratch = |position: usize| &records[position].slots.scratch;
-            (0..records.len()).for_each(|rank| by_address(rank).set(rank));
             sort(records.len(), by_address, scratch, |one, other| {
                 address_at(one) < address_at(other)
             });
@@ -86,36 +85,23 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
 
     #[inline]
     fn ranked(self) -> bool {
-        self.state.by_rank.ensure(move || self.rank_all())
-    }
-
-    /// Sources are slow to compare. Sorting by key alone leaves each tie in link order, which then takes
-    /// few comparisons.
-    fn rank_all(self) {
         let records = self.records;
-        let by_rank = |position: usize| &records[position].slots.by_rank;
-        let scratch = |position: usize| &records[position].slots.scratch;
-        (0..records.len()).for_each(|number| by_rank(number).set(number));
-        sort(records.len(), by_rank, scratch, |one, other| {
-            records[one].key < records[other].key
-        });
-
-        let mut start = 0;
-        while start < records.len() {
-            let first = self.sorted(start);
-            let tied = (start..records.len())
-                .take_while(|&rank| self.sorted(rank).key == first.key)
-                .count();
-            if !UNIQUE {
-                let slot = |position| by_rank(start + position);
-                sort(tied, slot, scratch, |one, other| {
-                    records[one].compare(&records[other]).is_lt()
-                });
-            } else if tied > 1 {
-                first.duplicate(self.sorted(start + 1));
+        self.state.by_rank.ensure(move || {
+            sort(
+                records.len(),
+                |position| &records[position].slots.by_rank,
+                |position| &records[position].slots.scratch,
+                |one, other| records[one].compare(&records[other]).is_lt(),
+            );
+            if UNIQUE {
+                for rank in 1..records.len() {
+                    let (one, other) = (self.sorted(rank - 1), self.sorted(rank));
+                    if one.key == other.key {
+                        one.duplicate(other);
+                    }
+                }
             }
-            start += tied;
-        }
+        })
     }
 
     fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Option<usize> {

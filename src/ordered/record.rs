@@ -1,6 +1,7 @@
 //! What the linker collects for each entry of an ordered set or a map.
 
 use core::cmp::Ordering;
+use core::ffi::CStr;
 use core::fmt;
 use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
@@ -118,11 +119,26 @@ impl<K, V> Record<K, V> {
         self.value.addr()
     }
 
+    fn text(&self) -> &'static [u8] {
+        // SAFETY: `new` took both parts from one static string.
+        unsafe { core::slice::from_raw_parts(self.origin.text, self.origin.text_len as usize) }
+    }
+
     fn source(&self) -> Source<'static> {
         let origin = &self.origin;
-        // SAFETY: `new` took both parts from one static string.
-        let text = unsafe { core::slice::from_raw_parts(origin.text, origin.text_len as usize) };
-        Source::new(text, origin.line, origin.column, origin.ordinal)
+        Source::new(self.text(), origin.line, origin.column, origin.ordinal)
+    }
+
+    /// The order of the sources. Most differ by module or position, which spares splitting their texts.
+    fn compare_sources(&self, other: &Self) -> Ordering {
+        let position = |record: &Self| (record.origin.line, record.origin.column);
+        // A module path ends in a NUL, which sorts a path before those that it starts.
+        let module =
+            CStr::from_bytes_until_nul(self.text()).map_or(self.text(), CStr::to_bytes_with_nul);
+        module
+            .cmp(other.text().get(..module.len()).unwrap_or(other.text()))
+            .then_with(|| position(self).cmp(&position(other)))
+            .then_with(|| self.source().cmp(&other.source()))
     }
 }
 
@@ -131,7 +147,7 @@ impl<K: Key, V> Record<K, V> {
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
         self.key
             .cmp(&other.key)
-            .then_with(|| self.source().cmp(&other.source()))
+            .then_with(|| self.compare_sources(other))
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use super::record::Slot;
 
-/// Sorts the numbers in `slot(0..len)` by `precedes`, and leaves equal ones in their order.
+/// Fills `slot(0..len)` with the numbers `0..len`, sorted by `precedes`.
 ///
 /// Link order tends to be source order or its reverse, and both take linear comparisons here.
 pub(super) fn sort<'a>(
@@ -14,13 +14,11 @@ pub(super) fn sort<'a>(
     let mut run = 0;
     while run < len {
         let mut end = run + 1;
-        while end < len && precedes(slot(end).get(), slot(end - 1).get()) {
+        while end < len && precedes(end, end - 1) {
             end += 1;
         }
-        for (low, high) in (run..run.midpoint(end)).zip((run..end).rev()) {
-            let number = slot(low).get();
-            slot(low).set(slot(high).get());
-            slot(high).set(number);
+        for position in run..end {
+            slot(position).set(run + end - 1 - position);
         }
         run = end;
     }

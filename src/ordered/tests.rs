@@ -104,7 +104,6 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
             Vec::from_iter((0..LEN).map(|_| Slots::UNBUILT)),
             Cell::new(0),
         );
-        (0..LEN).for_each(|at| slots[at].by_rank.set(at));
         sort(
             LEN,
             |at| &slots[at].by_rank,
