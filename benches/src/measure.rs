@@ -1,8 +1,8 @@
 //! What running a command costs.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -58,4 +58,26 @@ pub fn instructions_before_main(program: &Path) -> Result<u64> {
         .find_map(|line| line.strip_prefix("summary:"))
         .context("valgrind wrote no summary")?;
     Ok(total.trim().parse()?)
+}
+
+/// The most resident memory that `command` has, in bytes, as GNU time reports it.
+pub fn peak_memory(command: &Command) -> Result<u64> {
+    let report = tempfile::NamedTempFile::new()?;
+    run(Command::new("time")
+        .args(["--format=%M", "--output"])
+        .arg(report.path())
+        .arg(command.get_program())
+        .args(command.get_args())
+        .stdout(Stdio::null()))?;
+    Ok(fs::read_to_string(report)?.trim().parse::<u64>()? * 1024)
+}
+
+/// Builds the `linkage` command as `cargo install` would, and returns where it is.
+pub fn release_linkage() -> Result<PathBuf> {
+    let target = crate::repository().join("target/benchmark/linkage");
+    run(Command::new("cargo")
+        .current_dir(crate::repository())
+        .args(["build", "--release", "--package=linkage-inspect"])
+        .env("CARGO_TARGET_DIR", &target))?;
+    Ok(target.join("release/linkage"))
 }

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// How many bytes count as one unit.
 pub const BYTES_PER_UNIT: u64 = 16;
+/// How many units a pointer in raw data counts as, with the text that it may lead to.
+pub const UNITS_PER_RAW_POINTER: u64 = 16;
 
 /// The size of a file.
 pub const FILE: Limit = Limit::new(2 << 30, "bytes in a file");

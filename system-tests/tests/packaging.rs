@@ -1,10 +1,9 @@
 //! A program outside the checkout runs against the crates as they would be published, and as git serves them.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use linkage_testkit::{Package, Run, Toolchain, repository};
+use linkage_testkit::{Package, Run, Toolchain, git_snapshot, repository};
 use tempfile::TempDir;
 
 const CONSUMER: &str = r#"
@@ -98,31 +97,10 @@ fn a_program_runs_against_the_packaged_crates() {
 #[test]
 fn a_program_runs_against_a_git_url() {
     let scratch = TempDir::new().unwrap();
-    let origin = scratch.path().join("linkage.git");
-    fs::create_dir(&origin).unwrap();
-
-    // A fresh commit of the working tree tests what is about to be committed, and needs no `.git` in the checkout.
-    let git = |arguments: &[&str]| {
-        Command::new("git")
-            .current_dir(repository())
-            .env("GIT_DIR", &origin)
-            .env("GIT_WORK_TREE", repository())
-            .env_remove("GIT_INDEX_FILE")
-            .args([
-                "-c",
-                "user.name=test",
-                "-c",
-                "user.email=test@example.invalid",
-                "-c",
-                "commit.gpgsign=false",
-            ])
-            .args(arguments)
-            .succeed()
-    };
-    git(&["init"]);
-    git(&["add", "--all"]);
-    git(&["commit", "--message=Snapshot"]);
-
-    let manifest = format!("linkage-attr = {{ git = 'file://{}' }}", origin.display());
+    let origin = TempDir::new().unwrap();
+    let manifest = format!(
+        "linkage-attr = {{ git = '{}' }}",
+        git_snapshot(origin.path())
+    );
     assert_consumer_runs("from-git", scratch.path(), &manifest);
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Pointer, scalar};
-use crate::limits::Budget;
+use crate::limits::{Budget, UNITS_PER_RAW_POINTER};
 use crate::text::is_hazardous;
 use crate::{Memory, Result};
 
@@ -42,18 +42,16 @@ impl<'a> Raw<'a> {
         budget: &mut Budget,
     ) -> Result<Self> {
         let abi = memory.abi();
-        let mut pointers = Vec::new();
+        let offsets = memory.pointers(address, &bytes);
+        budget.spend(1 + offsets.len() as u64 * UNITS_PER_RAW_POINTER)?;
+        let mut pointers = Vec::with_capacity(offsets.len());
         let mut end = 0;
-        budget.spend(1)?;
-        for offset in memory.pointers(address, &bytes) {
+        for offset in offsets {
             let Some(target) = abi.word_at(&bytes, offset).filter(|_| offset >= end) else {
                 continue;
             };
             end = offset + abi.word_size;
             let text = guess_text(memory, target, abi.word_at(&bytes, end), strings);
-            budget.spend_bytes(
-                (size_of::<RawPointer>() + text.as_ref().map_or(0, String::len)) as u64,
-            )?;
             let target = scalar::pointer(memory, target, budget)?;
             pointers.push(RawPointer {
                 offset,
