@@ -15,6 +15,8 @@ struct Types {
     indirect: RelocationType,
     /// A symbol plus the addend.
     absolute: RelocationType,
+    /// The same for a pointer in a packed struct, which only PowerPC tells apart.
+    unaligned: RelocationType,
     copy: RelocationType,
 }
 
@@ -36,7 +38,12 @@ impl Types {
             (EM_S390, true) => (R_390_RELATIVE, R_390_IRELATIVE, R_390_64, R_390_COPY),
             _ => return None,
         };
-        Some(Self { relative, indirect, absolute, copy })
+        let unaligned = match machine {
+            EM_PPC => R_PPC_UADDR32,
+            EM_PPC64 => R_PPC64_UADDR64,
+            _ => absolute,
+        };
+        Some(Self { relative, indirect, absolute, unaligned, copy })
     }
 }
 
@@ -76,6 +83,7 @@ pub fn read<Elf: FileHeader>(file: &ElfFile<Elf>, fixups: &mut Fixups) -> Result
     let relocator = Relocator::<Elf> {
         types,
         endian,
+        ignores_local_symbols: header.e_machine(endian) == elf::EM_PPC,
         symbols: dynamic.value(elf::DT_SYMTAB).unwrap_or_default(),
         strings: StringTable::new(strings),
     };
@@ -136,6 +144,8 @@ impl<Elf: FileHeader> Dynamic<'_, Elf> {
 /// Applies relocations that come with a type.
 struct Relocator<'data, Elf: FileHeader> {
     types: Types,
+    /// On 32-bit PowerPC the addend to a local symbol is the whole address.
+    ignores_local_symbols: bool,
     endian: Elf::Endian,
     symbols: u64,
     strings: StringTable<'data>,
@@ -154,9 +164,10 @@ impl<Elf: FileHeader> Relocator<'_, Elf> {
             relative,
             indirect,
             absolute,
+            unaligned,
             copy,
         } = self.types;
-        if ![relative, indirect, absolute, copy].contains(&r_type) {
+        if ![relative, indirect, absolute, unaligned, copy].contains(&r_type) {
             return Ok(());
         }
         let addend = match addend {
@@ -176,6 +187,8 @@ impl<Elf: FileHeader> Relocator<'_, Elf> {
             fixups.copy(place, symbol.st_size(self.endian).into(), name()?)
         } else if symbol.is_undefined(self.endian) {
             fixups.import(place, name()?, addend)
+        } else if self.ignores_local_symbols && symbol.is_local() {
+            fixups.point(place, addend.cast_unsigned())
         } else {
             fixups.point(
                 place,

@@ -13,7 +13,6 @@ pub type Outcome = Result<Status, Failure>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Clean = 0,
-    #[allow(dead_code)]
     Findings = 1,
 }
 
