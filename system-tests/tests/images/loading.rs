@@ -50,7 +50,9 @@ fn optimised_plugins_are_visited_without_their_section_headers() {
 fn a_plugin_runs_no_code_of_ours_when_it_is_loaded() {
     let constructors = |package: &Package| {
         let library = Build::new(package).build().binary();
-        library.section(".init_array").map(|section| section.bytes.len())
+        library
+            .section(".init_array")
+            .map(|section| section.bytes.len())
     };
     let plain = Package::cdylib(
         "plain",
