@@ -152,7 +152,9 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
                     Some(destination.add_in_place(&subject))
                 } else {
                     let record = destination.add_in_block(&quote!(defined #name #label [#ty]));
-                    Some(quote!(#tokens #record))
+                    let (allowances, allow) =
+                        (attributes.allowances(), attributes.allow_deprecated());
+                    Some(quote!(#tokens #allowances #allow #record))
                 }
             }
             Item::Function(function) => {

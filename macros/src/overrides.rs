@@ -41,6 +41,12 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
                     ty,
                     ..
                 } = &item;
+                if let Some(attribute) = attributes.find(&["deprecated"]) {
+                    errors.at(
+                        attribute,
+                        "users name the default, not its override; deprecate that instead",
+                    );
+                }
                 let (label, explicit) =
                     (name.unraw().to_string(), types::with_explicit_lifetimes(ty));
                 replace(

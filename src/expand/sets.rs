@@ -77,11 +77,14 @@ macro_rules! __entry {
     };
 
     (OrderedSet $place:tt $number:tt $set_name:tt {
-        $set:tt $site:tt [] static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $($value:tt)* }
+        $set:tt $site:tt [] static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
-        $($head)* static $name: $ty = $($value)*;
-        const _: () = {
-            $crate::__record! { $place $number $set $site { 0 } defined $name $text [$ty] }
+        // Inside the static, the record shares its lint attributes.
+        $($head)* static $name: $ty = {
+            const _: () = {
+                $crate::__record! { $place $number $set $site { 0 } defined $name $text [$ty] }
+            };
+            $value
         };
     };
     (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [] $($subject:tt)* }) => {

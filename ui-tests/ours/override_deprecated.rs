@@ -1,0 +1,8 @@
+#[linkage::linkage(weak)]
+static LIMIT: u32 = 1;
+
+#[linkage::overrides(LIMIT)]
+#[deprecated]
+static HIGHER: u32 = 2;
+
+fn main() {}
