@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 use super::record::CELLS;
-use super::{Key, Record, lookup, scan, sort::sort};
+use super::{Key, Record, lookup, scan, sort::By, sort::sort};
 use crate::gate::Lazy;
 
 /// Which indexes of one set are ready.
@@ -65,9 +65,7 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         let by_address = |position: usize| &records[position].slots.by_address;
         let build = || {
             let scratch = |position: usize| &records[position].slots.scratch;
-            sort(records.len(), by_address, scratch, |one, other| {
-                address_at(one) < address_at(other)
-            });
+            sort(records.len(), by_address, scratch, By(address_at));
         };
         if self.ranked() && state.by_address.ensure(build) {
             self.bisect(|position| address_at(by_address(position).get()).cmp(&address))
@@ -91,7 +89,7 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
                 records.len(),
                 |position| &records[position].slots.by_rank,
                 |position| &records[position].slots.scratch,
-                |one, other| records[one].compare(&records[other]).is_lt(),
+                records,
             );
             if UNIQUE {
                 for rank in 1..records.len() {

@@ -22,6 +22,9 @@ pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     fn is(self, query: Self::Query<'_>) -> bool;
     #[doc(hidden)]
     fn order(self, query: Self::Query<'_>) -> Ordering;
+    /// One of the bytes that keys sort by.
+    #[doc(hidden)]
+    fn byte(self, depth: usize) -> Option<u8>;
 }
 
 mod sealed {
@@ -91,6 +94,11 @@ impl Key for &'static str {
     fn order(self, query: &str) -> Ordering {
         Ord::cmp(self, query)
     }
+
+    #[inline]
+    fn byte(self, depth: usize) -> Option<u8> {
+        self.as_bytes().get(depth).copied()
+    }
 }
 
 macro_rules! integer_keys {
@@ -118,6 +126,11 @@ macro_rules! integer_keys {
             #[inline]
             fn order(self, query: Self) -> Ordering {
                 self.cmp(&query)
+            }
+
+            #[inline]
+            fn byte(self, depth: usize) -> Option<u8> {
+                self.wrapping_sub(Self::MIN).to_be_bytes().get(depth).copied()
             }
         }
     )*};

@@ -7,6 +7,7 @@ use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
+use super::sort::Order;
 use crate::format::{Origin, RecordLayout, Source};
 use crate::platform::memory::RecordSlots;
 
@@ -157,6 +158,27 @@ impl<K: Key, V> Record<K, V> {
 
     pub(crate) fn duplicate_message(&self, other: &Self) -> impl fmt::Display {
         Duplicate(self.key, [self.source(), other.source()])
+    }
+}
+
+/// The key, the module path and the position.
+impl<K: Key, V> Order for &[Record<K, V>] {
+    const FIELDS: usize = 3;
+
+    #[inline]
+    fn byte(&self, number: usize, field: usize, depth: usize) -> Option<u8> {
+        let record = &self[number];
+        let Origin { line, column, .. } = record.origin;
+        match field {
+            0 => record.key.byte(depth),
+            1 => record.text().get(depth).copied().filter(|&byte| byte != 0),
+            _ => (u64::from(line) << 32 | u64::from(column)).byte(depth),
+        }
+    }
+
+    #[inline]
+    fn precedes(&self, one: usize, other: usize) -> bool {
+        self[one].compare(&self[other]).is_lt()
     }
 }
 

@@ -1,51 +1,183 @@
-//! A merge sort over numbers that lie scattered in slots.
+//! Sorts numbers that lie scattered in slots.
+
+use core::ops::Range;
 
 use super::record::Slot;
 
-/// Fills `slot(0..len)` with the numbers `0..len`, sorted by `precedes`.
+/// Below this many, comparing is quicker than counting.
+const FEW: usize = 32;
+/// Each split takes a kilobyte of stack. Small machines make none, and so have no code for it.
+const SPLITS: u32 = if usize::BITS == 64 { 6 } else { 0 };
+
+/// What the numbers sort by.
+pub(super) trait Order {
+    /// How many strings of bytes decide the order first, each among those that agree on the ones before.
+    const FIELDS: usize;
+
+    /// A byte of one of those strings, or `None` past its end.
+    fn byte(&self, number: usize, field: usize, depth: usize) -> Option<u8>;
+
+    /// The whole order.
+    fn precedes(&self, one: usize, other: usize) -> bool;
+}
+
+/// Fills `slot(0..len)` with the numbers `0..len`, in `order`. Equal ones keep theirs.
 ///
-/// Link order tends to be source order or its reverse, and both take linear comparisons here.
+/// It splits them by their leading bytes, which takes linear time, and merges what that leaves open.
 pub(super) fn sort<'a>(
     len: usize,
     slot: impl Fn(usize) -> &'a Slot,
     scratch: impl Fn(usize) -> &'a Slot,
-    precedes: impl Fn(usize, usize) -> bool,
+    order: impl Order,
 ) {
-    let mut run = 0;
-    while run < len {
-        let mut end = run + 1;
-        while end < len && precedes(end, end - 1) {
-            end += 1;
-        }
-        for position in run..end {
-            slot(position).set(run + end - 1 - position);
-        }
-        run = end;
+    (0..len).for_each(|number| slot(number).set(number));
+    let sorter = Sorter {
+        slot,
+        scratch,
+        order,
+    };
+    sorter.sort(0..len, 0, 0, SPLITS);
+}
+
+struct Sorter<S, T, O> {
+    slot: S,
+    scratch: T,
+    order: O,
+}
+
+impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S, T, O> {
+    fn number(&self, position: usize) -> usize {
+        (self.slot)(position).get()
     }
 
-    let mut width = 1;
-    while width < len {
-        for start in (0..len - width).step_by(2 * width) {
-            let middle = start + width;
-            if !precedes(slot(middle).get(), slot(middle - 1).get()) {
-                continue;
-            }
-            for position in start..middle {
-                scratch(position).set(slot(position).get());
-            }
-            let end = len.min(middle + width);
-            let (mut left, mut right) = (start, middle);
-            while left < middle {
-                let output = slot(left + right - middle);
-                if right < end && precedes(slot(right).get(), scratch(left).get()) {
-                    output.set(slot(right).get());
-                    right += 1;
-                } else {
-                    output.set(scratch(left).get());
-                    left += 1;
-                }
+    /// Sorts `range`, whose numbers agree up to byte `depth` of `field`.
+    fn sort(&self, range: Range<usize>, mut field: usize, mut depth: usize, splits: u32) {
+        while SPLITS > 0 && splits > 0 && range.len() >= FEW && field < O::FIELDS {
+            match self.first_difference(range.clone(), field, depth) {
+                Some(depth) => return self.split(range, field, depth, splits - 1),
+                None => (field, depth) = (field + 1, 0),
             }
         }
-        width *= 2;
+        self.merge(range);
+    }
+
+    /// Where in `field` the numbers stop agreeing, if they do.
+    fn first_difference(&self, range: Range<usize>, field: usize, from: usize) -> Option<usize> {
+        let byte = |position, depth| self.order.byte(self.number(position), field, depth);
+        let mut difference = None;
+        for position in range.start + 1..range.end {
+            for depth in from..difference.unwrap_or(usize::MAX) {
+                let first = byte(range.start, depth);
+                if byte(position, depth) != first {
+                    difference = Some(depth);
+                }
+                if difference == Some(depth) || first.is_none() {
+                    break;
+                }
+            }
+            if difference == Some(from) {
+                break;
+            }
+        }
+        difference
+    }
+
+    /// Groups the numbers by one byte, with those that have ended first, and sorts each group.
+    fn split(&self, range: Range<usize>, field: usize, depth: usize, splits: u32) {
+        let group = |number| {
+            let byte = self.order.byte(number, field, depth);
+            byte.map_or(0, |byte| usize::from(byte) + 1)
+        };
+        let mut next = [0_u32; 257];
+        for position in range.clone() {
+            let number = self.number(position);
+            (self.scratch)(position).set(number);
+            next[group(number)] += 1;
+        }
+        let mut total = range.start as u32;
+        for next in &mut next {
+            (*next, total) = (total, total + *next);
+        }
+        for position in range.clone() {
+            let number = (self.scratch)(position).get();
+            let next = &mut next[group(number)];
+            (self.slot)(*next as usize).set(number);
+            *next += 1;
+        }
+
+        let mut start = range.start;
+        for (group, end) in next.iter().map(|&end| end as usize).enumerate() {
+            match group {
+                _ if end - start < 2 => {}
+                0 => self.sort(start..end, field + 1, 0, splits),
+                _ => self.sort(start..end, field, depth + 1, splits),
+            }
+            start = end;
+        }
+    }
+
+    /// A merge sort. Link order tends to be source order or its reverse, and both take linear time here.
+    fn merge(&self, range: Range<usize>) {
+        let Self {
+            slot,
+            scratch,
+            order,
+        } = self;
+        let descends =
+            |position: usize| order.precedes(self.number(position), self.number(position - 1));
+
+        let mut run = range.start;
+        while run < range.end {
+            let end = (run + 1..range.end)
+                .find(|&position| !descends(position))
+                .unwrap_or(range.end);
+            for (low, high) in (run..run.midpoint(end)).zip((run..end).rev()) {
+                let lowest = self.number(high);
+                slot(high).set(self.number(low));
+                slot(low).set(lowest);
+            }
+            run = end;
+        }
+
+        let mut width = 1;
+        while width < range.len() {
+            for start in (range.start..range.end - width).step_by(2 * width) {
+                let middle = start + width;
+                if !descends(middle) {
+                    continue;
+                }
+                for position in start..middle {
+                    scratch(position).set(self.number(position));
+                }
+                let end = range.end.min(middle + width);
+                let (mut left, mut right) = (start, middle);
+                while left < middle {
+                    let output = slot(left + right - middle);
+                    if right < end && order.precedes(self.number(right), scratch(left).get()) {
+                        output.set(self.number(right));
+                        right += 1;
+                    } else {
+                        output.set(scratch(left).get());
+                        left += 1;
+                    }
+                }
+            }
+            width *= 2;
+        }
+    }
+}
+
+/// Orders numbers by the integer that a function gives each.
+pub(super) struct By<F>(pub(super) F);
+
+impl<F: Fn(usize) -> usize> Order for By<F> {
+    const FIELDS: usize = 0;
+
+    fn byte(&self, _: usize, _: usize, _: usize) -> Option<u8> {
+        None
+    }
+
+    fn precedes(&self, one: usize, other: usize) -> bool {
+        self.0(one) < self.0(other)
     }
 }

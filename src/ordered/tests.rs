@@ -9,8 +9,8 @@ use std::vec::Vec;
 
 use fastrand::Rng;
 
-use super::sort::sort;
-use super::{Index, IndexState, Record, Slots};
+use super::sort::{By, sort};
+use super::{Index, IndexState, Key, Record, Slots};
 
 /// The n-th key's value is n, and so is its line. The values lie in another order than the records.
 fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, UNIQUE> {
@@ -64,6 +64,50 @@ fn ranks_agree_with_a_sorted_vec() {
     }
 }
 
+/// Sorts enough records to be split by every field, with keys and modules that start one another.
+fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
+    const TEXTS: [&str; 5] = ["a\0y\0\0", "a\0x\0\0", "a::b\0\0\0", "ab\0\0\0", "\0\0\0"];
+    for seed in 0..20 {
+        let rng = &mut Rng::with_seed(seed);
+        let (texts, lines) = (rng.usize(1..=TEXTS.len()), 1 << rng.u32(..20));
+        let records = Vec::from_iter((0..150 * seed).map(|_| {
+            let position = [rng.u32(..lines), rng.u32(..3), rng.u32(..2)];
+            Record::new(
+                key(rng),
+                &0,
+                Slots::UNBUILT,
+                position,
+                TEXTS[rng.usize(..texts)],
+            )
+        }));
+        let mut model = Vec::from_iter(0..records.len());
+        model.sort_by(|&one, &other| records[one].compare(&records[other]));
+
+        let slots = |at: usize| &records[at].slots;
+        sort(
+            records.len(),
+            |at| &slots(at).by_rank,
+            |at| &slots(at).scratch,
+            &records[..],
+        );
+        let sorted = records.iter().map(|record| record.slots.by_rank.get());
+        assert!(sorted.eq(model), "seed {seed}");
+    }
+}
+
+#[test]
+fn splitting_by_bytes_keeps_the_order() {
+    const TEXT: &str = "ab\0abé\0aab\0abbaaaaaaaaaaaaaaaaaaab";
+    sorts_like_a_vec(|_| 0_u8);
+    sorts_like_a_vec(|rng| rng.i32(-3..3));
+    sorts_like_a_vec(|rng| rng.i64(..) >> rng.u32(..64));
+    sorts_like_a_vec(|rng| rng.u128(..) >> rng.u32(..128));
+    sorts_like_a_vec(|rng| {
+        let start = rng.usize(..TEXT.len());
+        TEXT.get(start..rng.usize(start..=TEXT.len())).unwrap_or("")
+    });
+}
+
 #[test]
 fn lookups_agree_with_a_btree_map() {
     for seed in 0..200 {
@@ -108,10 +152,10 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
             LEN,
             |at| &slots[at].by_rank,
             |at| &slots[at].scratch,
-            |one, other| {
+            By(|number| {
                 count.set(count.get() + 1);
-                keys[one] < keys[other]
-            },
+                keys[number]
+            }),
         );
         assert!(
             slots
@@ -119,7 +163,7 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
                 .map(|slots| keys[slots.by_rank.get()])
                 .eq(0..LEN)
         );
-        count.get()
+        count.get() / 2
     };
 
     let mut keys = Vec::from_iter(0..LEN);
