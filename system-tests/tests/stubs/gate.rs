@@ -37,7 +37,8 @@ fn renaming_its_export_fails_the_gate() {
     let read = |path| fs::read_to_string(example.join(path)).unwrap();
     let source = read("greeter/src/lib.rs").replace("greeter_command_count", "greeter_commands");
     let api = Package::lib("api", &read("api/src/lib.rs"));
-    let plugin = Package::cdylib("greeter", &source).dependency(&api);
+    // A library's file has no hash in its name, so a second `greeter` would overwrite the example's.
+    let plugin = Package::cdylib("renamed_greeter", &source).dependency(&api);
 
     let finished = check(&Build::new(&plugin).build());
     assert_eq!(finished.status.code(), Some(1), "{finished}");
