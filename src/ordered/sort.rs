@@ -52,7 +52,7 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
 
     /// Sorts `range`, whose numbers agree up to byte `depth` of `field`.
     fn sort(&self, range: Range<usize>, mut field: usize, mut depth: usize, splits: u32) {
-        while SPLITS > 0 && splits > 0 && range.len() >= FEW && field < O::FIELDS {
+        while SPLITS != 0 && splits != 0 && range.len() >= FEW && field < O::FIELDS {
             match self.first_difference(range.clone(), field, depth) {
                 Some(depth) => return self.split(range, field, depth, splits - 1),
                 None => (field, depth) = (field + 1, 0),
