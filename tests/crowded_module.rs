@@ -1,4 +1,4 @@
-//! Past a thousand entries in one crate, `#[linkage::entry]` takes a detour that keeps rustc fast.
+//! Past a few hundred entries in one crate, `#[linkage::entry]` takes a detour that keeps rustc fast.
 
 use linkage_testkit::{Build, Package};
 

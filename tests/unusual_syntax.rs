@@ -63,8 +63,14 @@ fn an_initialiser_may_start_with_a_block() {
     #[linkage::entry(SUMS)]
     #[linkage::linkage(used)]
     static SUM: u32 = if cfg!(test) { 1 } else { 2 } + 3;
+    linkage::submit!(SUMS, if cfg!(test) { 1 } else { 2 } + 3);
+    #[linkage::set]
+    static SORTED: linkage::OrderedSet<u32>;
+    linkage::submit!(SORTED, if cfg!(test) { 1 } else { 2 } + 3);
+    #[linkage::linkage(weak)]
+    static WEAK: u32 = if cfg!(test) { 1 } else { 2 } + 3;
 
-    assert_eq!(SUMS[..], [4]);
+    assert_eq!([SUMS[0], SUMS[1], SORTED[0], WEAK], [4; 4]);
 }
 
 #[test]

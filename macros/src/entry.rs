@@ -15,6 +15,7 @@ struct Destination {
     set: TokenStream,
     krate: TokenStream,
     position: TokenStream,
+    ordinal: u32,
 }
 
 impl Destination {
@@ -40,6 +41,7 @@ impl Destination {
             set,
             krate,
             position,
+            ordinal: identity::ordinal(),
         })
     }
 
@@ -48,8 +50,9 @@ impl Destination {
             set,
             krate,
             position,
+            ordinal,
         } = self;
-        let site = identity::site();
+        let site = identity::site(*ordinal);
         let request = quote!([#set] #site [#position] #subject);
         let mut output = companion::ask(set, krate, "__entry", &request);
         if cfg!(feature = "images") {
@@ -72,17 +75,20 @@ impl Destination {
     /// walk, and that restores the order.
     fn add_in_place(&self, subject: &TokenStream) -> TokenStream {
         /// Below this ordinal, the walks cost less than the waiting.
-        const CROWDED: u32 = 1000;
+        const CROWDED: u32 = 200;
 
-        let (krate, mut call) = (&self.krate, self.add(subject));
-        let ordinal = identity::ordinal();
-        if ordinal >= CROWDED {
-            for round in ["second", "first"] {
-                let alias = Ident::new(&format!("__linkage_{round}_{ordinal}"), Span::call_site());
-                call = quote!(use #krate::__private as #alias; #alias::items! { #call });
-            }
+        let call = self.add(subject);
+        if self.ordinal < CROWDED {
+            return call;
         }
-        call
+        let [first, second] = ["first", "second"].map(|round| {
+            Ident::new(
+                &format!("__linkage_{round}_{}", self.ordinal),
+                Span::call_site(),
+            )
+        });
+        let krate = &self.krate;
+        quote!(use #krate::__private as #first; #first::wait! { #second { #call } })
     }
 }
 

@@ -31,8 +31,8 @@ fn package() -> String {
 }
 
 /// `("package@version" ordinal)`: with the module path, it is unique to this macro call.
-pub fn site() -> TokenStream {
-    let (package, ordinal) = (package(), Literal::u32_unsuffixed(ordinal()));
+pub fn site(ordinal: u32) -> TokenStream {
+    let (package, ordinal) = (package(), Literal::u32_unsuffixed(ordinal));
     quote!((#package #ordinal))
 }
 

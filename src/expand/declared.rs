@@ -71,24 +71,11 @@ pub trait Exactly<Expected> {}
 
 impl<T> Exactly<T> for T {}
 
-/// Passes on a static whose type is the element type of `D`.
-pub const fn admit<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
-    entry: &'static T,
-) -> &'static D::Element {
-    // SAFETY: the two types are one.
-    unsafe { &*core::ptr::from_ref(entry).cast() }
-}
-
-/// Checks an entry of a plain set as [`admit`] would. The address shows that no later attribute has given
-/// the static another type.
+/// Checks that a static's type is the element type of `D`.
 ///
-/// It is one call, and `ID` is inferred, because each statement or const argument in an entry slows a
-/// large set's build by several percent.
+/// `ID` is inferred and then compared, because rustc compiles each const argument as an item of its own.
 #[track_caller]
-pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
-    _address: *const T,
-    id: u64,
-) {
+pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(id: u64) {
     assert!(
         id == ID,
         "this path names more than one thing: import the declaration by name, or write its full path"

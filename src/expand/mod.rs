@@ -14,8 +14,8 @@ use crate::format::{self, Bounds, Descriptor, Kind, RecordLayout, Text, TypeRef}
 pub(crate) mod support {
     pub use super::declared::*;
     pub use super::{Address, Uninitialised, descriptor, no_values, shareable, uninitialised};
-    pub use crate::__items as items;
     pub use crate::gate::Gate;
+    pub use crate::{__items as items, __wait as wait};
 }
 
 /// An address that a static holds only to keep its target.
@@ -77,6 +77,25 @@ pub const fn descriptor<T>(
 #[macro_export]
 macro_rules! __items {
     ($($items:tt)*) => { $($items)* };
+}
+
+/// Puts off `$items` until rustc next resolves imports.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __wait {
+    ($alias:ident $items:tt) => {
+        use $crate::__private as $alias;
+        $alias::items! $items
+    };
+}
+
+/// Defines symbols, so that a second claim of a name fails the build with a message that holds it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __claim {
+    ($($name:expr),*) => {
+        $(const _: () = { $crate::__claim_in_block!([$name] [$name]); };)*
+    };
 }
 
 /// Leaves a text note of the given fields for `linkage list` and the debugger scripts.

@@ -16,7 +16,7 @@ macro_rules! __overrides {
         [$path:path] $site:tt $name:tt static $head:tt $static:ident [$ty:ty] $explicit:tt { $value:expr }
     }) => {
         $crate::__replace! { $id $symbol $hidden $site static $head $static [$ty] $explicit {
-            let _ = $crate::__private::admit::<$path, $ty, $number>;
+            $crate::__private::check_entry::<$path, $ty, _>($number);
             let _: *const $ty = &raw const $static;
             $value
         } }

@@ -51,7 +51,7 @@ macro_rules! __routine {
             $crate::__with_routine_place! {
                 $kind __add_record [$crate::__private::$shared] $site
                 [$crate::__private::Record<::core::primitive::i32, $crate::__private::Routine>]
-                $name $priority, &__LINKAGE_ROUTINE
+                $name $priority, __LINKAGE_ROUTINE: _ as _
             }
             $crate::__trigger!($kind $suffix {
                 $crate::__private::trigger(

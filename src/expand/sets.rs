@@ -63,16 +63,26 @@ macro_rules! __declare {
 #[macro_export]
 macro_rules! __entry {
     (Set $place:tt $number:tt $set_name:tt {
+        [$set:path] $site:tt [] static [$($public:ident $($scope:tt)?)?] $name:ident $text:tt [$ty:ty] { $value:expr }
+    }) => {
+        $crate::__private::element! { $place [$($public $($scope)?)?] $name [$ty] {
+            $crate::__private::check_entry::<$set, $ty, _>($number);
+            $value
+        } [$set] $site }
+    };
+    // This one has more attributes, which could give it another type.
+    (Set $place:tt $number:tt $set_name:tt {
         [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
-        $crate::__element! { $place [$set] $site $head $name [$ty] {
-            $crate::__private::check_entry::<$set, $ty, _>($crate::__entry_address!($place $name), $number);
+        $crate::__private::element! { $place $head $name [$ty] {
+            $crate::__private::check_entry::<$set, $ty, _>($number);
+            let _: *const $ty = $crate::__entry_address!($place $name);
             $value
-        } }
+        } [$set] $site }
     };
-    (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $text:tt $value:tt }) => {
-        $crate::__element! {
-            $place [$set] $site [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value
+    (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $text:tt { $value:expr } }) => {
+        $crate::__private::element! {
+            $place [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value [$set] $site
         }
     };
 
@@ -98,9 +108,9 @@ macro_rules! __entry {
     }) => {
         $crate::__record! { ($kind $id) $number $set $site $key $($subject)* }
         $($crate::__if_linked! {
-            $crate::__claim!(
-                ::core::concat!("linkage: the key '", $literal, "' is registered twice in ", $set_name, " ", $id)
-                    => ::core::concat!("linkage.key.", $plain, ".is_registered_twice_in.", $set_name, ".", $id)
+            $crate::__claim_in_block!(
+                ["linkage: the key '", $literal, "' is registered twice in ", $set_name, " ", $id]
+                ["linkage.key.", $plain, ".is_registered_twice_in.", $set_name, ".", $id]
             );
         })?
     };
@@ -157,7 +167,7 @@ macro_rules! __contribute {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __refuse_entry {
-    ($at:tt $message:tt static [$($head:tt)*] $name:ident $text:tt [$ty:ty] $value:tt) => {
+    ($at:tt $message:tt static [$($head:tt)*] $name:ident $text:tt [$ty:ty] { $value:expr }) => {
         $crate::__private::error_at! { $at $message }
         $($head)* static $name: $ty = $value;
     };
@@ -173,30 +183,33 @@ macro_rules! __record {
     ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } defined $name:ident $text:tt [$ty:ty]) => {
         $crate::__add_record! {
             $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
-            $($key)*, $crate::__private::admit::<$set, $ty, $number>(&$name)
+            $($key)*, $name: $ty as <$set as $crate::__private::Declared<_>>::Element
         }
     };
-    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } value $text:tt $value:tt) => {
+    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } value $text:tt { $value:expr }) => {
         static __LINKAGE_VALUE: <$set as $crate::__private::Declared<$number>>::Element = $value;
         $crate::__add_record! {
             $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
-            $($key)*, &__LINKAGE_VALUE
+            $($key)*, __LINKAGE_VALUE: _ as _
         }
     };
 }
 
+/// Adds a record of `$static`, whose type `$ty` must be `$element`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __add_record {
-    ($place:tt $set:tt ($package:tt $ordinal:tt) $record:tt $name:tt $key:expr, $value:expr) => {
-        $crate::__element! { $place $set ($package $ordinal) [] __LINKAGE_RECORD $record {
-            $crate::__private::Record::new(
+    ($place:tt $set:tt ($package:tt $ordinal:tt) $record:tt $name:tt $key:expr, $static:ident: $ty:ty as $element:ty) => {
+        $crate::__private::element! { $place [] __LINKAGE_RECORD $record {
+            $crate::__private::Record::<_, $element>::new::<$ty>(
                 $key,
-                $value,
+                &$static,
                 $crate::__slots!(),
-                [::core::line!(), ::core::column!(), $ordinal],
+                ::core::line!(),
+                ::core::column!(),
+                $ordinal,
                 ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
             )
-        } }
+        } $set ($package $ordinal) }
     };
 }

@@ -8,8 +8,9 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
 use super::sort::Order;
+use crate::expand::support::Exactly;
 use crate::format::{Origin, RecordLayout, Source};
-use crate::platform::memory::RecordSlots;
+use crate::platform::memory::{RecordSlots, SlotSource, record_slots};
 
 #[cfg(target_pointer_width = "64")]
 type Atomic = atomic::AtomicU32;
@@ -51,7 +52,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    /// Slots of an index that is not built yet. As a constant it is evaluated once, not for each entry.
+    /// Slots of an index that is not built yet.
     #[expect(
         clippy::declare_interior_mutable_const,
         reason = "it only initialises statics"
@@ -85,33 +86,36 @@ impl<K, V> Record<K, V> {
         origin: offset_of!(Self, origin),
     };
 
-    /// `value` is a static. `position` and `text` are as [`Origin`] specifies them.
-    pub const fn new(
+    /// `value` is a static, and the parameters after `slots` are as [`Origin`] specifies them.
+    ///
+    /// An entry's initialiser is this one call on plain values. A second call, an array or a named
+    /// constant would each slow a large map's build by a tenth.
+    pub const fn new<T: Exactly<V>>(
         key: K,
-        value: &'static V,
-        slots: RecordSlots,
-        position: [u32; 3],
+        value: &'static T,
+        slots: SlotSource,
+        line: u32,
+        column: u32,
+        ordinal: u32,
         text: &'static str,
     ) -> Self {
-        let [line, column, ordinal] = position;
-        let origin = Origin {
-            line,
-            column,
-            ordinal,
-            text_len: text.len() as u32,
-            text: text.as_ptr(),
-        };
         Self {
             key,
-            value,
-            slots,
-            origin,
+            value: core::ptr::from_ref(value).cast(),
+            slots: record_slots(slots),
+            origin: Origin {
+                line,
+                column,
+                ordinal,
+                text_len: text.len() as u32,
+                text: text.as_ptr(),
+            },
         }
     }
 
     #[inline]
     pub(crate) fn value(&self) -> &'static V {
-        // SAFETY: `new` was given a static reference.
+        // SAFETY: `new` was given a static reference to exactly this type.
         unsafe { &*self.value }
     }
 

@@ -19,8 +19,10 @@ fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, U
         Record::new(
             keys[*value],
             value,
-            Slots::UNBUILT,
-            [*value as u32, 1, 0],
+            (),
+            *value as u32,
+            1,
+            0,
             "\0\0\0file.rs",
         )
     };
@@ -71,14 +73,9 @@ fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
         let rng = &mut Rng::with_seed(seed);
         let (texts, lines) = (rng.usize(1..=TEXTS.len()), 1 << rng.u32(..20));
         let records = Vec::from_iter((0..150 * seed).map(|_| {
-            let position = [rng.u32(..lines), rng.u32(..3), rng.u32(..2)];
-            Record::new(
-                key(rng),
-                &0,
-                Slots::UNBUILT,
-                position,
-                TEXTS[rng.usize(..texts)],
-            )
+            let (line, column, ordinal) = (rng.u32(..lines), rng.u32(..3), rng.u32(..2));
+            let text = TEXTS[rng.usize(..texts)];
+            Record::<K, u8>::new(key(rng), &0_u8, (), line, column, ordinal, text)
         }));
         let mut model = Vec::from_iter(0..records.len());
         model.sort_by(|&one, &other| records[one].compare(&records[other]));

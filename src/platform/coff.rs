@@ -131,7 +131,7 @@ macro_rules! __in_section {
         #[unsafe(link_section = ::core::concat!(".lktally$", $id, "$b"))]
         static __LINKAGE_TALLY: ::core::primitive::u8 = 1;
     };
-    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt $set:tt $site:tt) => {
         #[used]
         #[unsafe(link_section = $crate::__section!($place "b"))]
         $($head)* static $name: $ty = {
@@ -247,10 +247,10 @@ macro_rules! __spell {
     (protected $name:expr) => { "" };
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
     (own_flags) => { "" };
-    (claim $name:expr) => {
+    (claim $($part:expr),+) => {
         ::core::concat!(
-            ".pushsection .rdata,\"dr\"\n.globl ", $crate::__spell!(symbol $name), "\n",
-            $crate::__spell!(symbol $name), ":\n.popsection"
+            ".pushsection .rdata,\"dr\"\n.globl ", $crate::__spell!(symbol ::core::concat!($($part),+)), "\n",
+            $crate::__spell!(symbol ::core::concat!($($part),+)), ":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!(".text$linkage_", $id) };

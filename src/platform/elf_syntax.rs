@@ -30,7 +30,7 @@ macro_rules! __start_stop {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_section {
-    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt $set:tt $site:tt) => {
         #[used]
         #[unsafe(link_section = $crate::__section!($place))]
         $($head)* static $name: $ty = $value;
@@ -57,10 +57,10 @@ macro_rules! __spell {
     (own_flags) => { "" };
     // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
     // Each literal key has a claim, so it is spelled out: nested macros would slow a large map's build.
-    (claim $name:expr) => {
+    (claim $($part:expr),+) => {
         ::core::concat!(
-            ".pushsection .linkage.claims,\"\",%progbits\n.globl \"", $name, "\"\n.hidden \"", $name,
-            "\"\n\"", $name, "\":\n.popsection"
+            ".pushsection .linkage.claims,\"\",%progbits\n.globl \"", $($part,)+ "\"\n.hidden \"", $($part,)+
+            "\"\n\"", $($part,)+ "\":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!(".text.linkage_", $id) };

@@ -4,6 +4,13 @@
 /// A record stays in flash, and points at its slots in `.bss`.
 pub(crate) type RecordSlots = &'static crate::ordered::Slots;
 
+/// What `__slots!` gives.
+pub(crate) type SlotSource = RecordSlots;
+
+pub(crate) const fn record_slots(slots: SlotSource) -> RecordSlots {
+    slots
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __slots {

@@ -5,6 +5,8 @@ use crate::format::Bounds;
 
 pub(crate) mod support {
     pub use super::Storage;
+    /// Adds a static to a plain set: `place [head] name [type] value [set] site`.
+    pub use crate::__in_section as element;
 }
 
 #[cfg(feature = "std")]
@@ -40,15 +42,6 @@ impl Storage {
 macro_rules! __storage {
     ($place:tt, $element:ty) => {
         $crate::__private::Storage($crate::__bounds!($place, $element))
-    };
-}
-
-/// Adds a static to the plain set `$set`, which is at `$place`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __element {
-    ($place:tt $set:tt $site:tt [$($head:tt)*] $name:ident $ty:tt $value:tt) => {
-        $crate::__in_section! { $place [$($head)*] $name $ty $value }
     };
 }
 

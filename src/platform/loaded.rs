@@ -3,11 +3,18 @@
 /// A record holds its slots. That also makes all records writable, so their sections have equal flags.
 pub(crate) type RecordSlots = crate::ordered::Slots;
 
+/// What `__slots!` gives.
+pub(crate) type SlotSource = ();
+
+pub(crate) const fn record_slots((): SlotSource) -> RecordSlots {
+    RecordSlots::UNBUILT
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __slots {
     () => {
-        $crate::__private::Slots::UNBUILT
+        ()
     };
 }
 

@@ -55,7 +55,7 @@ macro_rules! __bounds {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_section {
-    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt $set:tt $site:tt) => {
         #[used]
         #[unsafe(link_section = ::core::concat!("__DATA,", $crate::__section!($place), ",regular,no_dead_strip"))]
         $($head)* static $name: $ty = $value;
@@ -149,10 +149,10 @@ macro_rules! __spell {
         )
     };
     (own_flags) => { " + 0" };
-    (claim $name:expr) => {
+    (claim $($part:expr),+) => {
         ::core::concat!(
-            ".pushsection __TEXT,__const\n.no_dead_strip \"_", $name, "\"\n.globl \"_", $name,
-            "\"\n.private_extern \"_", $name, "\"\n\"_", $name, "\":\n.popsection"
+            ".pushsection __TEXT,__const\n.no_dead_strip \"_", $($part,)+ "\"\n.globl \"_", $($part,)+
+            "\"\n.private_extern \"_", $($part,)+ "\"\n\"_", $($part,)+ "\":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!("__TEXT,__lk", $id, ",regular,pure_instructions") };

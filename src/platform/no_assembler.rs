@@ -29,18 +29,10 @@ macro_rules! __needs_assembler {
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __claim {
-    (@one $name:expr $(=> $plain:expr)?) => {
-        $crate::__claim!(@last $($plain,)? $name);
-    };
-    (@last $name:expr $(, $unused:expr)?) => {
-        const _: () = {
-            #[unsafe(export_name = $name)]
-            static __LINKAGE_CLAIM: ::core::primitive::u8 = 0;
-        };
-    };
-    ($($name:expr $(=> $plain:expr)?),*) => {
-        $($crate::__claim!(@one $name $(=> $plain)?);)*
+macro_rules! __claim_in_block {
+    ($readable:tt [$($part:expr),+]) => {
+        #[unsafe(export_name = ::core::concat!($($part),+))]
+        static __LINKAGE_CLAIM: ::core::primitive::u8 = 0;
     };
 }
 

@@ -15,6 +15,7 @@ use crate::format::Bounds;
 
 pub(crate) mod support {
     pub use super::{Entry, Link, Registry, Storage};
+    pub use crate::__element as element;
 }
 
 #[cfg(feature = "std")]
@@ -283,10 +284,10 @@ macro_rules! __storage {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __element {
-    ((named $($place:tt)*) $set:tt $site:tt $head:tt $name:ident $ty:tt $value:tt) => {
-        $crate::__in_section! { (named $($place)*) $head $name $ty $value }
+    ((named $($place:tt)*) $($entry:tt)*) => {
+        $crate::__in_section! { (named $($place)*) $($entry)* }
     };
-    ($place:tt [$set:path] $site:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt [$set:path] $site:tt) => {
         $($head)* static $name: $crate::__private::Entry<$ty> = {
             $crate::__early!({ $crate::__private::Entry::__register(&$name) });
             $crate::__anchor!($site);

@@ -35,7 +35,7 @@ macro_rules! __bounds {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_section {
-    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt) => {
+    ($place:tt [$($head:tt)*] $name:ident [$ty:ty] $value:tt $set:tt $site:tt) => {
         $($head)* static $name: $ty = $value;
     };
 }

@@ -42,7 +42,7 @@ macro_rules! __weak_function {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __weak_static {
-    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] $value:tt) => {
+    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] { $value:expr }) => {
         $($attribute)*
         static $default: $ty = $value;
         $crate::__weak_alias!($id, $name, $hidden, $default);

@@ -22,7 +22,7 @@ macro_rules! __weak_function {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __weak_static {
-    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] $value:tt) => {
+    ($id:literal $name:literal $hidden:tt [$($attribute:tt)*] $default:ident [$ty:ty] { $value:expr }) => {
         $($attribute)*
         #[unsafe(export_name = $name)]
         static mut $default: $ty = {

@@ -56,6 +56,25 @@ fn in_two_libraries_that_the_program_never_calls() {
     assert_refused_by_every_linker_and_by_lto(&app);
 }
 
+/// An incremental build gives each module an object file, and the linker loads only those with an entry.
+#[test]
+fn wherever_an_entry_stands_in_an_incrementally_built_library() {
+    let framework = Package::lib("framework", MAP);
+    for place in [
+        "mod inner { use framework::COMMANDS; ENTRY }",
+        "pub fn never_called<T>() { use framework::COMMANDS; ENTRY }",
+        "mod types { pub struct Far; }
+         impl types::Far { pub fn method() { use framework::COMMANDS; ENTRY } }",
+    ] {
+        let library =
+            Package::lib("library", &place.replace("ENTRY", SECOND)).dependency(&framework);
+        let app = app(&["use {framework::COMMANDS, library as _};", FIRST])
+            .dependency(&framework)
+            .dependency(&library);
+        assert_refused(Build::new(&app).env("CARGO_INCREMENTAL", "1"), MESSAGE);
+    }
+}
+
 #[test]
 fn one_number_in_two_spellings() {
     let app = app(&[
