@@ -32,8 +32,8 @@ impl Destination {
             }
             (Some((word, order)), None) => quote!(order #word { #order }),
             (None, Some((word, key))) => {
-                let spellings = literal_key(key).into_iter().flatten();
-                quote!(key #word { #key } #(#spellings)*)
+                let spellings = literal_key(key);
+                quote!(key #word { #key } #spellings)
             }
             (None, None) => TokenStream::new(),
         };
@@ -81,19 +81,20 @@ impl Destination {
         if self.ordinal < CROWDED {
             return call;
         }
-        let [first, second] = ["first", "second"].map(|round| {
+        let alias = |round| {
             Ident::new(
                 &format!("__linkage_{round}_{}", self.ordinal),
                 Span::call_site(),
             )
-        });
+        };
+        let (first, second) = (alias("first"), alias("second"));
         let krate = &self.krate;
         quote!(use #krate::__private as #first; #first::wait! { #second { #call } })
     }
 }
 
 /// A literal key as part of a symbol: as readable as an assembler allows, and as any linker script does.
-fn literal_key(key: &TokenStream) -> Option<[String; 2]> {
+fn literal_key(key: &TokenStream) -> Option<TokenStream> {
     let text = match syn::parse2(key.clone()).ok()? {
         syn::Lit::Str(text) => text.value(),
         syn::Lit::Int(number) => number.base10_digits().to_owned(),
@@ -105,18 +106,17 @@ fn literal_key(key: &TokenStream) -> Option<[String; 2]> {
             true => letter.to_string(),
             false => format!("{mark}{:x}{mark}", u32::from(letter)),
         };
-        text.chars().map(spell).collect()
+        text.chars().map(spell).collect::<String>()
     };
-    Some([
-        escape(
-            |letter| !letter.is_control() && !"\"\\{}@%".contains(letter),
-            '%',
-        ),
-        escape(
-            |letter| letter.is_ascii_alphanumeric() || letter == '_',
-            '.',
-        ),
-    ])
+    let readable = escape(
+        |letter| !letter.is_control() && !"\"\\{}@%".contains(letter),
+        '%',
+    );
+    let plain = escape(
+        |letter| letter.is_ascii_alphanumeric() || letter == '_',
+        '.',
+    );
+    Some(quote!(#readable #plain))
 }
 
 pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {

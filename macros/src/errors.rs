@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 use crate::syntax::Cursor;
 
@@ -34,7 +34,7 @@ impl Errors {
             return output;
         }
         let errors = self.0.into_iter().map(syn::Error::into_compile_error);
-        errors.chain([output]).collect()
+        quote!(#(#errors)* #output)
     }
 }
 

@@ -21,13 +21,8 @@ pub fn cargo(variable: &str) -> String {
 /// The package and version. A binary may have its library's crate name, so it is marked.
 fn package() -> String {
     let binary = env::var_os("CARGO_BIN_NAME").map_or("", |_| "+bin");
-    [
-        &cargo("CARGO_PKG_NAME"),
-        "@",
-        &cargo("CARGO_PKG_VERSION"),
-        binary,
-    ]
-    .concat()
+    let (name, version) = (cargo("CARGO_PKG_NAME"), cargo("CARGO_PKG_VERSION"));
+    format!("{name}@{version}{binary}")
 }
 
 /// `("package@version" ordinal)`: with the module path, it is unique to this macro call.
@@ -50,10 +45,13 @@ pub struct Identity(pub u64);
 impl Identity {
     /// 64-bit FNV-1a over the parts, each followed by a NUL.
     pub fn hash(parts: &[&str]) -> Self {
-        let bytes = parts.iter().flat_map(|part| part.bytes().chain([0]));
-        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        }))
+        let mut hash = 0xcbf2_9ce4_8422_2325;
+        for part in parts {
+            for byte in format!("{part}\0").bytes() {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+            }
+        }
+        Self(hash)
     }
 
     /// The identity of the item that the current macro call declares. Only the file's own name counts,
@@ -74,7 +72,7 @@ impl Identity {
     pub fn per_build(
         self,
         krate: &TokenStream,
-        expand: impl Fn(Self) -> TokenStream,
+        expand: &dyn Fn(Self) -> TokenStream,
     ) -> TokenStream {
         let (plain, test) = (expand(self), expand(Self::hash(&[&self.text(), "test"])));
         quote! {

@@ -2,6 +2,9 @@
 //!
 //! They run on the host, so they decide nothing by target: they parse, validate, and call the small
 //! macros of `linkage`'s platform layer.
+//!
+//! Every user's cold build waits for this crate, and half of that time goes to instantiating generics.
+//! So it keeps to `Vec`, loops and `quote!`; `cargo benchmark registry cold-build` shows what a change costs.
 
 mod companion;
 mod describe;

@@ -144,12 +144,14 @@ pub fn expand(phase: Phase, parameters: TokenStream, item: TokenStream) -> Token
             .iter()
             .map(|schedule| schedule.phase.name())
             .collect();
-        let registration = Identity::of(&function.name).per_build(&schedules[0].krate, |id| {
-            let routines = schedules
-                .iter()
-                .filter(|_| sound)
-                .map(|schedule| schedule.register(&function, id));
-            let routines = function.beside_free(&attribute, &routines.collect());
+        let registration = Identity::of(&function.name).per_build(&schedules[0].krate, &|id| {
+            let mut routines = TokenStream::new();
+            if sound {
+                for schedule in &schedules {
+                    routines.extend(schedule.register(&function, id));
+                }
+            }
+            let routines = function.beside_free(&attribute, &routines);
             let text = id.text();
             let facts = quote!(Routine [#text #(#phases)*]);
             let companion =
@@ -200,7 +202,8 @@ pub fn after(input: TokenStream) -> TokenStream {
     let facts: Vec<_> = input.contents().into_iter().map(text).collect();
     let mut request = Cursor::new(input.contents());
     let path = request.contents();
-    let [phase, from, from_name] = [(); 3].map(|()| request.token().map(text).unwrap_or_default());
+    let mut next = || request.token().map(text).unwrap_or_default();
+    let (phase, from, from_name) = (next(), next(), next());
     let Some((to, _)) = facts
         .split_first()
         .filter(|(_, phases)| is_routine && phases.contains(&phase))
@@ -213,15 +216,11 @@ pub fn after(input: TokenStream) -> TokenStream {
 
     let mut edges = EDGES.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(route) = route(&edges, &phase, to, &from) {
-        let cycle = [&*from_name]
-            .into_iter()
-            .chain(route)
-            .chain([&*from_name])
-            .collect::<Vec<_>>()
-            .join("` after `");
         return deferred(
             path,
-            format!("this makes a cycle: `{cycle}`; remove one `after`"),
+            format!(
+                "this makes a cycle: `{from_name}` after {route}`{from_name}`; remove one `after`"
+            ),
         );
     }
     edges.push(Edge {
@@ -233,20 +232,19 @@ pub fn after(input: TokenStream) -> TokenStream {
     quote!(#to)
 }
 
-/// The names along a way from `start` to `goal`, without the last.
-fn route<'a>(edges: &'a [Edge], phase: &str, start: &'a str, goal: &str) -> Option<Vec<&'a str>> {
-    let mut pending = vec![(start, Vec::new())];
-    let mut seen = std::collections::HashSet::new();
+/// The names along a way from `start` to `goal`, each followed by "after" and without the last.
+fn route(edges: &[Edge], phase: &str, start: &str, goal: &str) -> Option<String> {
+    let mut pending = vec![(start, String::new())];
+    let mut followed = vec![false; edges.len()];
     while let Some((id, names)) = pending.pop() {
         if id == goal {
             return Some(names);
         }
-        if seen.insert(id) {
-            let onward = edges
-                .iter()
-                .filter(|edge| edge.phase == phase && edge.from == id);
-            pending
-                .extend(onward.map(|edge| (&*edge.to, [&names[..], &[&*edge.from_name]].concat())));
+        for (index, edge) in edges.iter().enumerate() {
+            if edge.phase == phase && edge.from == id && !followed[index] {
+                followed[index] = true;
+                pending.push((&edge.to, format!("{names}`{}` after ", edge.from_name)));
+            }
         }
     }
     None

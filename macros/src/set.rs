@@ -1,6 +1,5 @@
 //! `#[linkage::set]`.
 
-use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
@@ -83,7 +82,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
         let limits = section
             .as_ref()
             .map(|section| format_limits(&krate, section));
-        let declaration = Identity::of(&item.name).per_build(&krate, |id| {
+        let declaration = Identity::of(&item.name).per_build(&krate, &|id| {
             declare(&krate, &item, &shape, section.as_ref(), id)
         });
         Some(quote!(#declaration #limits))
@@ -224,9 +223,13 @@ fn declare(
 
 /// Whether the crate being compiled has neither declared nor added to this set before.
 fn first_mention(number: String) -> bool {
-    static MENTIONED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    static MENTIONED: Mutex<Vec<String>> = Mutex::new(Vec::new());
     let mut mentioned = MENTIONED.lock().unwrap_or_else(PoisonError::into_inner);
-    mentioned.insert(number)
+    let is_first = !mentioned.contains(&number);
+    if is_first {
+        mentioned.push(number);
+    }
+    is_first
 }
 
 /// The input is `number { items }`. Only a crate's first call for another crate's set gives the items.

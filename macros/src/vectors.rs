@@ -127,7 +127,10 @@ impl Table {
             slots,
         } = self;
         let id = Identity::of(name);
-        let vectors: Vec<_> = slots.iter().flatten().map(companion::ours).collect();
+        let vectors: Vec<_> = slots
+            .iter()
+            .filter_map(|slot| slot.as_ref().map(companion::ours))
+            .collect();
         let symbols: Vec<_> = vectors
             .iter()
             .map(|vector| vector.unraw().to_string())

@@ -38,7 +38,7 @@ pub fn digest(input: &DataType) -> Literal {
         }
         Data::Union => {}
     }
-    uses.sort();
+    uses.sort_unstable();
     Literal::u64_suffixed(Identity::hash(&[&uses.join(" ")]).0)
 }
 

@@ -212,7 +212,7 @@ fn direct(request: &Request, function: Function) -> TokenStream {
     // share the section. Inlined, the directive would also raise the alignment of every caller.
     let has_inline = function.attributes.find(&["inline"]).is_some();
     let one_copy = (!has_inline).then(|| quote!(#[inline(never)]));
-    let placed = Identity::of(&function.name).per_build(krate, |id| {
+    let placed = Identity::of(&function.name).per_build(krate, &|id| {
         let id = id.text();
         quote!(#[unsafe(link_section = #krate::__spell!(code_section #id))] #one_copy #export #aligned)
     });
@@ -224,14 +224,13 @@ fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
     let Request { krate, align, .. } = request;
     // The entry's directive adds a Mach-O section's type and attributes itself.
     let section = request.section.as_ref().map(|section| {
-        section
-            .value()
-            .split(',')
-            .take(2)
-            .collect::<Vec<_>>()
-            .join(",")
+        let mut name = section.value();
+        if let Some((end, _)) = name.match_indices(',').nth(1) {
+            name.truncate(end);
+        }
+        name
     });
-    let placed = Identity::of(&function.name).per_build(krate, |id| {
+    let placed = Identity::of(&function.name).per_build(krate, &|id| {
         let (id, mut function) = (id.text(), function.clone());
         let name = function.name.clone();
         let (symbol, alias) = match &request.name {

@@ -4,7 +4,7 @@
 //! each, and a method's own attribute does the work.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::companion::ours;
 use crate::syntax::{Attributes, Cursor, fragments, is_punct, types};
@@ -70,7 +70,7 @@ fn mark(items: TokenStream, marker: &TokenStream) -> TokenStream {
         if is_punct(Some(&token), '#')
             && let Some(brackets) = tokens.next_if(|next| matches!(next, TokenTree::Group(_)))
         {
-            let attribute = TokenStream::from_iter([token, brackets]);
+            let attribute = quote!(#token #brackets);
             wanted |= Attributes::parse(&mut Cursor::new(attribute.clone()))
                 .find(&["doc"])
                 .is_none();
@@ -89,7 +89,7 @@ fn mark(items: TokenStream, marker: &TokenStream) -> TokenStream {
                 if wanted {
                     output.extend(marker.clone());
                 }
-                output.extend([token]);
+                token.to_tokens(&mut output);
             }
         }
         wanted = false;

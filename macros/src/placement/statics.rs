@@ -91,7 +91,7 @@ pub fn declaration(item: &mut Static, symbol: &str) -> TokenStream {
 /// with the user's type, is declared at the same address.
 fn aligned(request: &Request, item: &Static) -> TokenStream {
     let Request { krate, align, .. } = request;
-    Identity::of(&item.name).per_build(krate, |id| {
+    Identity::of(&item.name).per_build(krate, &|id| {
         let mut item = item.clone();
         let symbol = match &request.name {
             Some(name) => name.value(),

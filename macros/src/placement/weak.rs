@@ -109,7 +109,7 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
         functions::keep(request, &quote!(#default_name)),
     );
 
-    Identity::of(name).per_build(krate, |id| {
+    Identity::of(name).per_build(krate, &|id| {
         let symbol = Symbol::new(request, name, id);
         let published = symbol.publish(request, "WeakFunction", visibility, name, id, &pointer);
         let Symbol { id, name: symbol, visibility: hidden, .. } = symbol;
@@ -140,7 +140,7 @@ pub fn expand_static(request: &Request, item: &Static, errors: &mut Errors) -> O
         return None;
     }
     let krate = &request.krate;
-    Some(Identity::of(&item.name).per_build(krate, |id| {
+    Some(Identity::of(&item.name).per_build(krate, &|id| {
         let mut item = item.clone();
         let symbol = Symbol::new(request, &item.name, id);
         let published = symbol.publish(request, "WeakStatic", &item.visibility, &item.name, id, &item.ty);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use quote::quote;
 use syn::Lifetime;
 
 use super::fragments::guarded;
@@ -124,7 +125,7 @@ impl Cursor {
                 word => word == Some("in"),
             }
         });
-        [keyword.into()].into_iter().chain(scope).collect()
+        quote!(#keyword #scope)
     }
 
     /// What is inside the next group, which our own macros wrote.
@@ -146,7 +147,7 @@ impl Cursor {
     }
 
     pub fn rest(self) -> Vec<TokenTree> {
-        self.0.into()
+        self.0.into_iter().collect()
     }
 
     pub fn into_stream(self) -> TokenStream {
@@ -168,7 +169,7 @@ impl Cursor {
     fn until(
         &mut self,
         in_expression: bool,
-        stop: impl Fn(&VecDeque<TokenTree>) -> bool,
+        stop: &dyn Fn(&VecDeque<TokenTree>) -> bool,
     ) -> Vec<TokenTree> {
         let mut taken: Vec<TokenTree> = Vec::new();
         let mut depth = 0_u32;
@@ -195,7 +196,7 @@ impl Cursor {
     /// A type or a pattern, which ends before `end`.
     pub fn until_punct(&mut self, end: char) -> TokenStream {
         let path = |rest: &VecDeque<_>| is_joint(rest.front(), ':') && is_punct(rest.get(1), ':');
-        self.until(false, |rest| is_punct(rest.front(), end) && !path(rest))
+        self.until(false, &|rest| is_punct(rest.front(), end) && !path(rest))
             .into_iter()
             .collect()
     }
@@ -203,7 +204,7 @@ impl Cursor {
     /// A type, which ends before the keyword `end`.
     pub fn until_keyword(&mut self, end: &str) -> TokenStream {
         let stop = |rest: &VecDeque<_>| matches!(rest.front(), Some(TokenTree::Ident(ident)) if ident == end);
-        self.until(false, stop).into_iter().collect()
+        self.until(false, &stop).into_iter().collect()
     }
 
     /// `<…>`, if that is next.
@@ -213,7 +214,7 @@ impl Cursor {
         };
         let mut tokens = vec![open];
         loop {
-            tokens.extend(self.until(false, |rest| is_punct(rest.front(), '>')));
+            tokens.extend(self.until(false, &|rest| is_punct(rest.front(), '>')));
             let arrow = is_joint(tokens.last(), '-');
             tokens.extend(self.0.pop_front());
             if !arrow || self.0.is_empty() {
@@ -224,7 +225,7 @@ impl Cursor {
 
     /// An expression, which ends before a comma.
     pub fn expression(&mut self) -> TokenStream {
-        TokenStream::from_iter(self.until(true, |rest| is_punct(rest.front(), ',')))
+        TokenStream::from_iter(self.until(true, &|rest| is_punct(rest.front(), ',')))
     }
 
     /// An expression that may hold bare commas, as a closure does. It ends before `, name =` or a final comma.
@@ -232,7 +233,7 @@ impl Cursor {
         let named = |rest: &VecDeque<_>| {
             matches!(rest.get(1), Some(TokenTree::Ident(_))) && is_punct(rest.get(2), '=')
         };
-        TokenStream::from_iter(self.until(true, |rest| {
+        TokenStream::from_iter(self.until(true, &|rest| {
             is_punct(rest.front(), ',') && (rest.len() == 1 || named(rest))
         }))
     }

@@ -63,7 +63,7 @@ impl Function {
     /// The first attribute that has one of `names`, before the function or at the top of its body.
     pub fn attribute(&self, names: &[&str]) -> Option<Attribute> {
         let mut all = self.attributes.clone();
-        let mut body = Cursor::new(self.body.iter().map(Group::stream).collect());
+        let mut body = Cursor::new(self.body.as_ref().map(Group::stream).unwrap_or_default());
         while body.starts_inner_attribute() {
             all.0.extend(Attribute::parse(&mut body));
         }
@@ -150,9 +150,8 @@ impl Function {
     /// The `self` or `Self` that shows it to be in an `impl` or a trait.
     pub fn self_token(&self) -> Option<Ident> {
         let receiver = self.split_parameters().into_iter().next();
-        let signature = [self.parameters.stream(), self.output.clone()]
-            .into_iter()
-            .collect();
+        let (parameters, output) = (self.parameters.stream(), &self.output);
+        let signature = quote!(#parameters #output);
         receiver
             .filter(|first| {
                 !first
@@ -167,7 +166,8 @@ impl Function {
 
     /// Whether it returns nothing, or with `never` also whether it does not return.
     pub fn returns_unit(&self, never: bool) -> bool {
-        let output = self.output.to_string().replace(' ', "");
+        let mut output = self.output.to_string();
+        output.retain(|letter| letter != ' ');
         matches!(&*output, "" | "->()") || (never && output == "->!")
     }
 
@@ -243,11 +243,8 @@ impl Function {
         let mut cursor = Cursor::new(body.stream());
         let mut inner = TokenStream::new();
         while cursor.starts_inner_attribute() {
-            inner.extend(
-                [cursor.token(), cursor.token(), cursor.token()]
-                    .into_iter()
-                    .flatten(),
-            );
+            let (pound, bang, brackets) = (cursor.token(), cursor.token(), cursor.token());
+            inner.extend(quote!(#pound #bang #brackets));
         }
         let rest = if inner.is_empty() {
             body.stream()

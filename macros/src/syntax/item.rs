@@ -49,7 +49,8 @@ impl Attribute {
 
 impl ToTokens for Attribute {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend([self.pound.clone(), self.brackets.clone().into()]);
+        self.pound.to_tokens(tokens);
+        self.brackets.to_tokens(tokens);
     }
 }
 

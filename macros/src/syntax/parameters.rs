@@ -85,11 +85,14 @@ impl Parameters {
     }
 
     fn form(&self, name: &str) -> Option<&'static str> {
-        self.forms
-            .iter()
-            .copied()
-            .chain([CRATE])
-            .find(|form| name_of(form) == name)
+        match name {
+            "crate" => Some(CRATE),
+            _ => self
+                .forms
+                .iter()
+                .copied()
+                .find(|form| name_of(form) == name),
+        }
     }
 
     fn valid(&self) -> String {

@@ -247,8 +247,8 @@ fn spell(tokens: TokenStream, text: &mut String) {
             TokenTree::Punct(punct) => match punct.as_char() {
                 '-' if punct.spacing() == Spacing::Joint => text.push_str(" -"),
                 '>' if text.ends_with('-') => text.push_str("> "),
-                mark @ (',' | ';') => text.extend([mark, ' ']),
-                mark @ ('+' | '=') => text.extend([' ', mark, ' ']),
+                mark @ (',' | ';') => text.push_str(&format!("{mark} ")),
+                mark @ ('+' | '=') => text.push_str(&format!(" {mark} ")),
                 mark => text.push(mark),
             },
             word => {
