@@ -81,8 +81,9 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         &self.records[self.records[rank].slots.by_rank.get()]
     }
 
+    /// Builds the index that `at` uses, which checks for duplicates too.
     #[inline]
-    fn ranked(self) -> bool {
+    pub(super) fn ranked(self) -> bool {
         let records = self.records;
         self.state.by_rank.ensure(move || {
             sort(

@@ -94,9 +94,11 @@ impl<K: Key, V> Map<K, V> {
     /// Each key with its entry, in key order. Strings sort by their bytes.
     #[must_use]
     pub fn iter(&self) -> MapIter<K, V> {
+        let index = self.index();
+        index.ranked();
         MapIter {
-            index: self.index(),
-            ranks: 0..self.len(),
+            index,
+            ranks: 0..index.records.len(),
         }
     }
 

@@ -1,7 +1,6 @@
 //! What the linker collects for each entry of an ordered set or a map.
 
 use core::cmp::Ordering;
-use core::ffi::CStr;
 use core::fmt;
 use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
@@ -134,14 +133,19 @@ impl<K, V> Record<K, V> {
         Source::new(self.text(), origin.line, origin.column, origin.ordinal)
     }
 
+    #[inline]
+    fn compare_modules(&self, other: &Self) -> Ordering {
+        // A module path ends in a NUL, which sorts a path before those that it starts.
+        let mut pairs = self.text().iter().zip(other.text());
+        pairs
+            .find(|&(&one, &other)| one != other || one == 0)
+            .map_or(Ordering::Equal, |(one, other)| one.cmp(other))
+    }
+
     /// The order of the sources. Most differ by module or position, which spares splitting their texts.
     fn compare_sources(&self, other: &Self) -> Ordering {
         let position = |record: &Self| (record.origin.line, record.origin.column);
-        // A module path ends in a NUL, which sorts a path before those that it starts.
-        let module =
-            CStr::from_bytes_until_nul(self.text()).map_or(self.text(), CStr::to_bytes_with_nul);
-        module
-            .cmp(other.text().get(..module.len()).unwrap_or(other.text()))
+        self.compare_modules(other)
             .then_with(|| position(self).cmp(&position(other)))
             .then_with(|| self.source().cmp(&other.source()))
     }
@@ -177,6 +181,16 @@ impl<K: Key, V> Order for &[Record<K, V>] {
             0 => record.key.byte(depth),
             1 => record.text().get(depth).copied().filter(|&byte| byte != 0),
             _ => (u64::from(line) << 32 | u64::from(column)).byte(depth),
+        }
+    }
+
+    #[inline]
+    fn same(&self, one: usize, other: usize, field: usize) -> bool {
+        let (one, other) = (&self[one], &self[other]);
+        match field {
+            0 => one.key.is(other.key.as_query()),
+            1 => one.compare_modules(other).is_eq(),
+            _ => false,
         }
     }
 

@@ -12,10 +12,17 @@ const SPLITS: u32 = if usize::BITS == 64 { 6 } else { 0 };
 /// What the numbers sort by.
 pub(super) trait Order {
     /// How many strings of bytes decide the order first, each among those that agree on the ones before.
-    const FIELDS: usize;
+    const FIELDS: usize = 0;
 
     /// A byte of one of those strings, or `None` past its end.
-    fn byte(&self, number: usize, field: usize, depth: usize) -> Option<u8>;
+    fn byte(&self, _number: usize, _field: usize, _depth: usize) -> Option<u8> {
+        None
+    }
+
+    /// A shortcut past reading those bytes one by one: `true` promises that two strings are equal.
+    fn same(&self, _one: usize, _other: usize, _field: usize) -> bool {
+        false
+    }
 
     /// The whole order.
     fn precedes(&self, one: usize, other: usize) -> bool;
@@ -63,15 +70,19 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
 
     /// Where in `field` the numbers stop agreeing, if they do.
     fn first_difference(&self, range: Range<usize>, field: usize, from: usize) -> Option<usize> {
-        let byte = |position, depth| self.order.byte(self.number(position), field, depth);
+        let (order, first) = (&self.order, self.number(range.start));
         let mut difference = None;
         for position in range.start + 1..range.end {
+            let number = self.number(position);
+            if order.same(first, number, field) {
+                continue;
+            }
             for depth in from..difference.unwrap_or(usize::MAX) {
-                let first = byte(range.start, depth);
-                if byte(position, depth) != first {
+                let expected = order.byte(first, field, depth);
+                if order.byte(number, field, depth) != expected {
                     difference = Some(depth);
                 }
-                if difference == Some(depth) || first.is_none() {
+                if difference == Some(depth) || expected.is_none() {
                     break;
                 }
             }
@@ -171,12 +182,6 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
 pub(super) struct By<F>(pub(super) F);
 
 impl<F: Fn(usize) -> usize> Order for By<F> {
-    const FIELDS: usize = 0;
-
-    fn byte(&self, _: usize, _: usize, _: usize) -> Option<u8> {
-        None
-    }
-
     fn precedes(&self, one: usize, other: usize) -> bool {
         self.0(one) < self.0(other)
     }
