@@ -2,6 +2,7 @@
 
 use core::cmp::Ordering;
 
+use super::order::ByUniqueKey;
 use super::record::CELLS;
 use super::{Key, Record, lookup, scan, sort::By, sort::sort};
 use crate::gate::Lazy;
@@ -86,19 +87,12 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
     pub(super) fn ranked(self) -> bool {
         let records = self.records;
         self.state.by_rank.ensure(move || {
-            sort(
-                records.len(),
-                |position| &records[position].slots.by_rank,
-                |position| &records[position].slots.scratch,
-                records,
-            );
+            let by_rank = |position: usize| &records[position].slots.by_rank;
+            let scratch = |position: usize| &records[position].slots.scratch;
             if UNIQUE {
-                for rank in 1..records.len() {
-                    let (one, other) = (self.sorted(rank - 1), self.sorted(rank));
-                    if one.key == other.key {
-                        one.duplicate(other);
-                    }
-                }
+                sort(records.len(), by_rank, scratch, ByUniqueKey(records));
+            } else {
+                sort(records.len(), by_rank, scratch, records);
             }
         })
     }

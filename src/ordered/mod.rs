@@ -7,6 +7,7 @@ mod index;
 mod key;
 mod lookup;
 mod map;
+mod order;
 mod record;
 mod scan;
 mod set;

@@ -1,12 +1,10 @@
 //! What the linker collects for each entry of an ordered set or a map.
 
-use core::cmp::Ordering;
 use core::fmt;
 use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
-use super::sort::Order;
 use crate::expand::support::Exactly;
 use crate::format::{Origin, RecordLayout, Source};
 use crate::platform::memory::{RecordSlots, SlotSource, record_slots};
@@ -70,7 +68,7 @@ pub struct Record<K, V> {
     pub(crate) key: K,
     value: *const V,
     pub(super) slots: RecordSlots,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
@@ -123,42 +121,18 @@ impl<K, V> Record<K, V> {
         self.value.addr()
     }
 
-    fn text(&self) -> &'static [u8] {
+    pub(super) fn text(&self) -> &'static [u8] {
         // SAFETY: `new` took both parts from one static string.
         unsafe { core::slice::from_raw_parts(self.origin.text, self.origin.text_len as usize) }
     }
 
-    fn source(&self) -> Source<'static> {
+    pub(super) fn source(&self) -> Source<'static> {
         let origin = &self.origin;
         Source::new(self.text(), origin.line, origin.column, origin.ordinal)
-    }
-
-    #[inline]
-    fn compare_modules(&self, other: &Self) -> Ordering {
-        // A module path ends in a NUL, which sorts a path before those that it starts.
-        let mut pairs = self.text().iter().zip(other.text());
-        pairs
-            .find(|&(&one, &other)| one != other || one == 0)
-            .map_or(Ordering::Equal, |(one, other)| one.cmp(other))
-    }
-
-    /// The order of the sources. Most differ by module or position, which spares splitting their texts.
-    fn compare_sources(&self, other: &Self) -> Ordering {
-        let position = |record: &Self| (record.origin.line, record.origin.column);
-        self.compare_modules(other)
-            .then_with(|| position(self).cmp(&position(other)))
-            .then_with(|| self.source().cmp(&other.source()))
     }
 }
 
 impl<K: Key, V> Record<K, V> {
-    #[inline]
-    pub(crate) fn compare(&self, other: &Self) -> Ordering {
-        self.key
-            .cmp(&other.key)
-            .then_with(|| self.compare_sources(other))
-    }
-
     #[cold]
     pub(super) fn duplicate(&self, other: &Self) -> ! {
         panic!("{}", self.duplicate_message(other))
@@ -166,37 +140,6 @@ impl<K: Key, V> Record<K, V> {
 
     pub(crate) fn duplicate_message(&self, other: &Self) -> impl fmt::Display {
         Duplicate(self.key, [self.source(), other.source()])
-    }
-}
-
-/// The key, the module path and the position.
-impl<K: Key, V> Order for &[Record<K, V>] {
-    const FIELDS: usize = 3;
-
-    #[inline]
-    fn byte(&self, number: usize, field: usize, depth: usize) -> Option<u8> {
-        let record = &self[number];
-        let Origin { line, column, .. } = record.origin;
-        match field {
-            0 => record.key.byte(depth),
-            1 => record.text().get(depth).copied().filter(|&byte| byte != 0),
-            _ => (u64::from(line) << 32 | u64::from(column)).byte(depth),
-        }
-    }
-
-    #[inline]
-    fn same(&self, one: usize, other: usize, field: usize) -> bool {
-        let (one, other) = (&self[one], &self[other]);
-        match field {
-            0 => one.key.is(other.key.as_query()),
-            1 => one.compare_modules(other).is_eq(),
-            _ => false,
-        }
-    }
-
-    #[inline]
-    fn precedes(&self, one: usize, other: usize) -> bool {
-        self[one].compare(&self[other]).is_lt()
     }
 }
 

@@ -5,6 +5,9 @@ extern crate std;
 use std::boxed::Box;
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::format;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::string::String;
 use std::vec::Vec;
 
 use fastrand::Rng;
@@ -89,6 +92,15 @@ fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
         );
         let sorted = records.iter().map(|record| record.slots.by_rank.get());
         assert!(sorted.eq(model), "seed {seed}");
+
+        let by_key = BTreeMap::from_iter(records.into_iter().map(|record| (record.key, record)));
+        let model = Vec::from_iter(by_key.keys().copied());
+        let records = Vec::from_iter(by_key.into_values()).leak();
+        rng.shuffle(records);
+        let state = Box::leak(Box::new(IndexState::new()));
+        let map = Index::<_, _, true> { records, state };
+        let sorted = (0..model.len()).map(|rank| map.at(rank).unwrap().key);
+        assert!(sorted.eq(model), "seed {seed}");
     }
 }
 
@@ -135,6 +147,26 @@ fn lookups_agree_with_a_btree_map() {
 fn a_lookup_without_the_index_never_picks_one_of_two_duplicates() {
     let index = index::<true>(&mut Rng::with_seed(0), &[5, 6, 5]);
     index.state.while_building(&|| _ = index.find(5));
+}
+
+#[test]
+fn sorting_a_map_finds_a_duplicate_wherever_it_lies() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let stride = 1 << rng.u32(..20);
+        let mut keys = Vec::from_iter((0..rng.i32(1..600)).map(|number| number * stride));
+        let repeated = keys[rng.usize(..keys.len())];
+        let copies = if rng.bool() { 1 } else { rng.usize(2..80) };
+        keys.resize(keys.len() + copies, repeated);
+
+        let index = index::<true>(rng, &keys);
+        let panic = catch_unwind(AssertUnwindSafe(|| _ = index.at(0))).expect_err("a duplicate");
+        let message = panic.downcast::<String>().unwrap();
+        assert!(
+            message.starts_with(&format!("the key {repeated} is registered twice")),
+            "seed {seed}: {message}"
+        );
+    }
 }
 
 #[test]
