@@ -27,21 +27,19 @@ pub struct Options {
     #[arg(default_values = ["compile", "cold-build", "run-time"])]
     parts: Vec<Part>,
     /// Which registries to build.
-    #[arg(long, default_value = "usual")]
+    #[arg(long, default_value = "full")]
     scope: Scope,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Scope {
     /// Those of 2,000 entries, except scattered-collect's.
     Quick,
-    /// All of 2,000 entries, and those of 20,000 that a goal needs.
-    Usual,
-    /// Also the other ones of 20,000, except scattered-collect's.
-    All,
+    /// All, except those of 20,000 entries that take minutes: link-section's and scattered-collect's.
+    Full,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Part {
     /// A dev build of the entries.
     Compile,
@@ -55,9 +53,9 @@ pub fn run(options: &Options) -> Result<()> {
     let mut figures = Figures::default();
     for part in &options.parts {
         match part {
-            Part::Compile => compile(&projects(options.scope, *part)?, &mut figures)?,
+            Part::Compile => compile(&projects(options.scope)?, &mut figures)?,
             Part::ColdBuild => cold_build(&mut figures)?,
-            Part::RunTime => run_time(&projects(options.scope, *part)?, &mut figures)?,
+            Part::RunTime => run_time(&projects(options.scope)?, &mut figures)?,
         }
     }
     print!("{}", goals::table(&figures));
@@ -70,23 +68,16 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn projects(scope: Scope, part: Part) -> Result<Vec<Project>> {
-    use Contender::*;
-
+fn projects(scope: Scope) -> Result<Vec<Project>> {
     let mut projects = Vec::new();
     for contender in Contender::ALL {
-        let (small, large) = match contender {
-            ScatteredMap => (scope != Scope::Quick, false),
-            ByHand | HashMap | OrderedSet(_) | Map(Spelling::Entry) => {
-                (true, scope != Scope::Quick)
-            }
-            Set(_) if part == Part::Compile => (true, scope != Scope::Quick),
-            _ => (true, scope == Scope::All),
+        let sizes: &[u32] = match (scope, contender) {
+            (Scope::Quick, Contender::ScatteredMap) => &[],
+            (Scope::Quick, _) | (_, Contender::ScatteredMap | Contender::LinkSection) => &[SMALL],
+            (Scope::Full, _) => &[SMALL, LARGE],
         };
-        for (entries, is_wanted) in [(SMALL, small), (LARGE, large)] {
-            if is_wanted {
-                projects.push(Project::probed(contender, entries)?);
-            }
+        for &entries in sizes {
+            projects.push(Project::probed(contender, entries)?);
         }
     }
     Ok(projects)
@@ -99,7 +90,7 @@ fn progress(task: &str, project: &Project) {
 /// Takes turns, so that a change in the machine's load hits every contender alike.
 fn compile(projects: &[Project], figures: &mut Figures) -> Result<()> {
     const ROUNDS: usize = 5;
-    const ENOUGH: Duration = Duration::from_secs(5);
+    const ENOUGH: Duration = Duration::from_secs(40);
 
     for project in projects.iter().filter(|project| project.entries == SMALL) {
         progress("dependencies", project);
@@ -125,7 +116,7 @@ fn compile(projects: &[Project], figures: &mut Figures) -> Result<()> {
 }
 
 fn cold_build(figures: &mut Figures) -> Result<()> {
-    const ROUNDS: usize = 3;
+    const ROUNDS: usize = 5;
     use Contender::*;
 
     for _ in 0..ROUNDS {
@@ -146,7 +137,7 @@ fn cold_build(figures: &mut Figures) -> Result<()> {
 }
 
 fn run_time(projects: &[Project], figures: &mut Figures) -> Result<()> {
-    const ROUNDS: usize = 25;
+    const ROUNDS: usize = 100;
 
     let mut programs = Vec::new();
     for project in projects {
