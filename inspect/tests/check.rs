@@ -340,38 +340,31 @@ fn it_names_each_entry_of_a_duplicate_key() {
     }
 }
 
-#[track_caller]
-fn assert_error(finished: &Finished, message: &str) {
-    assert_eq!(
-        (finished.status.code(), &*finished.stdout),
-        (Some(2), ""),
-        "{finished}"
-    );
-    assert!(finished.stderr.contains(message), "{finished}");
-}
-
 #[test]
 fn a_build_that_leaves_nothing_to_check_is_an_error() {
     let broken = Project::new(
         "broken",
         &Package::bin("broken", "fn main() { oops }").without_linkage(),
     );
-    assert_error(&broken.check(&[]), "cannot find value `oops`");
-    assert_error(&broken.check(&["--", "--no-such-option"]), "cargo failed");
-    assert_error(
-        &broken.check(&["--", "--manifest-path=absent/Cargo.toml"]),
-        "cargo failed",
-    );
+    broken
+        .check(&[])
+        .assert_tool_error("cannot find value `oops`");
+    broken
+        .check(&["--", "--no-such-option"])
+        .assert_tool_error("cargo failed");
+    broken
+        .check(&["--", "--manifest-path=absent/Cargo.toml"])
+        .assert_tool_error("cargo failed");
 
     let library = Project::new("library", &Package::lib("lonely", "").without_linkage());
-    assert_error(&library.check(&[]), "the build made no program");
-    assert_error(
-        &linkage()
-            .arg("check")
-            .env("CARGO", library.0.join("absent"))
-            .finish(),
-        "cannot run cargo",
-    );
+    library
+        .check(&[])
+        .assert_tool_error("the build made no program");
+    linkage()
+        .arg("check")
+        .env("CARGO", library.0.join("absent"))
+        .finish()
+        .assert_tool_error("cannot run cargo");
 }
 
 #[test]
@@ -407,7 +400,7 @@ fn a_bad_archive_gets_its_own_message() {
             .finish()
     };
 
-    assert_error(&check(), "libbad.a: there is no such file");
+    check().assert_tool_error("libbad.a: there is no such file");
     for (contents, message) in [
         (Vec::new(), "the file is empty"),
         (b"just some text".to_vec(), "this is not a static library"),
@@ -419,10 +412,10 @@ fn a_bad_archive_gets_its_own_message() {
         ),
     ] {
         fs::write(archive.path(), contents).unwrap();
-        assert_error(&check(), message);
+        check().assert_tool_error(message);
     }
-    assert_error(
-        &linkage().args(["check", "--archive", "lib.a"]).finish(),
-        "<FILE>",
-    );
+    linkage()
+        .args(["check", "--archive", "lib.a"])
+        .finish()
+        .assert_tool_error("<FILE>");
 }

@@ -1,5 +1,7 @@
 //! ELF with a loader: Linux, Android, the BSDs, illumos and Fuchsia.
 
+#[path = "init_array.rs"]
+mod init_array;
 #[path = "elf_split.rs"]
 mod split;
 #[path = "elf_syntax.rs"]
@@ -73,18 +75,6 @@ macro_rules! __bound_directives {
 macro_rules! __routines_here {
     ($kind:ident $shared:ident) => {
         $crate::__routines_of_this_image!($kind)
-    };
-}
-
-/// Runs `$body` before any init function. Miri knows only the plain section.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __early {
-    ($body:block) => {
-        #[cfg(not(miri))]
-        $crate::__hook!(".init_array.00000", $body);
-        #[cfg(miri)]
-        $crate::__hook!(".init_array", $body);
     };
 }
 

@@ -1,6 +1,8 @@
 //! WebAssembly. rustc turns `link_section` into a custom section, which is not in memory, so sets always
 //! use the portable back end.
 
+#[path = "init_array.rs"]
+mod init_array;
 #[path = "whole.rs"]
 mod whole;
 
@@ -44,17 +46,6 @@ macro_rules! __in_section {
 #[macro_export]
 macro_rules! __keep {
     ($address:expr) => {};
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __early {
-    ($body:block) => {
-        #[cfg(not(miri))]
-        $crate::__hook!(".init_array.00000", $body);
-        #[cfg(miri)]
-        $crate::__hook!(".init_array", $body);
-    };
 }
 
 /// Only a target with a C library has an exit. Elsewhere the program calls `run_fini`.

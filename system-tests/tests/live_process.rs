@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-use linkage_testkit::{Artifact, Build, Finished, Linker, Package, Run, linkage_tool};
+use linkage_testkit::{Artifact, Build, Linker, Package, Run, linkage_tool};
 
 const FRAMEWORK: &str = r#"
     use std::sync::atomic::{AtomicU32, Ordering};
@@ -160,16 +160,6 @@ fn counters(hits: &[(&str, u32)]) -> String {
     format!("[{}]", Vec::from_iter(objects).join(","))
 }
 
-#[track_caller]
-fn assert_error(finished: Finished, message: &str) {
-    assert_eq!(
-        (finished.status.code(), &*finished.stdout),
-        (Some(2), ""),
-        "{finished}"
-    );
-    assert!(finished.stderr.contains(message), "{finished}");
-}
-
 #[test]
 fn dump_shows_the_current_values_of_every_image() {
     let (program, plugin) = (host().build(), plugin());
@@ -195,14 +185,14 @@ fn dump_shows_the_current_values_of_every_image() {
             "{program}:\nkey     value\n\"near\"  host::near\n\n{plugin}:\nkey    value\n\"far\"  plugin::far\n"
         )
     );
-    assert_error(
-        child.linkage("dump", &["HANDLERS"]).finish(),
-        "names several sets",
-    );
-    assert_error(
-        child.linkage("dump", &["ABSENT"]).finish(),
-        "framework::COUNTERS\n  framework::HANDLERS\n  plugin::HANDLERS\n",
-    );
+    child
+        .linkage("dump", &["HANDLERS"])
+        .finish()
+        .assert_tool_error("names several sets");
+    child
+        .linkage("dump", &["ABSENT"])
+        .finish()
+        .assert_tool_error("framework::COUNTERS\n  framework::HANDLERS\n  plugin::HANDLERS\n");
 }
 
 #[test]
@@ -294,10 +284,10 @@ fn the_process_is_never_stopped_or_woken() {
 fn a_process_that_cannot_be_read_gets_its_own_message() {
     let program = host().build();
     let mut child = Running::start(&mut program.command());
-    assert_error(
-        child.linkage("dump", &[]).finish(),
-        "takes a set and no file",
-    );
+    child
+        .linkage("dump", &[])
+        .finish()
+        .assert_tool_error("takes a set and no file");
 
     // Root may read anything, so then the tool runs as nobody, from a folder that all can reach.
     child.tell("forbid", "");
@@ -312,21 +302,24 @@ fn a_process_that_cannot_be_read_gets_its_own_message() {
         unprivileged.uid(65534).gid(65534);
     }
     let id = child.0.id().to_string();
-    assert_error(
-        unprivileged.args(["list", "--pid", &id]).finish(),
-        &format!("process {id}: permission denied"),
-    );
+    unprivileged
+        .args(["list", "--pid", &id])
+        .finish()
+        .assert_tool_error(&format!("process {id}: permission denied"));
 
     let mut ended = Running::start(&mut program.command());
     ended.0.kill().unwrap();
     ended.sleeps_once_in("Z");
-    assert_error(ended.linkage("list", &[]).finish(), "it has exited");
+    ended
+        .linkage("list", &[])
+        .finish()
+        .assert_tool_error("it has exited");
 
     // No id can be this high.
     let missing = Command::new(linkage_tool())
         .args(["dump", "--pid", "2147483647", "COUNTERS"])
         .finish();
-    assert_error(missing, "process 2147483647: there is no such process");
+    missing.assert_tool_error("process 2147483647: there is no such process");
 }
 
 #[test]

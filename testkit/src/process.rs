@@ -14,6 +14,15 @@ pub struct Finished {
     pub stderr: String,
 }
 
+impl Finished {
+    /// Panics unless `linkage` gave up with `message`: status 2, and nothing on standard output.
+    #[track_caller]
+    pub fn assert_tool_error(&self, message: &str) {
+        assert_eq!((self.status.code(), &*self.stdout), (Some(2), ""), "{self}");
+        assert!(self.stderr.contains(message), "{self}");
+    }
+}
+
 impl fmt::Display for Finished {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
