@@ -52,7 +52,7 @@ impl Destination {
             position,
             ordinal,
         } = self;
-        let site = identity::site(*ordinal);
+        let site = identity::site_of(*ordinal);
         let request = quote!([#set] #site [#position] #subject);
         let mut output = companion::ask(set, krate, "__entry", &request);
         if cfg!(feature = "images") {
@@ -152,9 +152,14 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
                 if errors.any() {
                     None
                 } else if destination.position.is_empty() {
+                    // A macro in the type may expand differently each time. Any attribute makes
+                    // `__entry!` check the static itself, and not just a copy of its type.
+                    let doubt = ty
+                        .to_string()
+                        .contains(['!', '#'])
+                        .then(|| quote!(#[cfg(true)]));
                     // The set may be a plain one, which has to place the static itself.
-                    let subject =
-                        quote!(static [#attributes #visibility] #name #label [#ty] { #value });
+                    let subject = quote!(static [#doubt #attributes #visibility] #name #label [#ty] { #value });
                     Some(destination.add_in_place(&subject))
                 } else {
                     let record = destination.add_in_block(&quote!(defined #name #label [#ty]));

@@ -26,7 +26,12 @@ fn package() -> String {
 }
 
 /// `("package@version" ordinal)`: with the module path, it is unique to this macro call.
-pub fn site(ordinal: u32) -> TokenStream {
+pub fn site() -> TokenStream {
+    site_of(ordinal())
+}
+
+/// The [`site`] of a call that has drawn its ordinal.
+pub fn site_of(ordinal: u32) -> TokenStream {
     let (package, ordinal) = (package(), Literal::u32_unsuffixed(ordinal));
     quote!((#package #ordinal))
 }

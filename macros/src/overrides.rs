@@ -16,7 +16,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             "name the weak default first, as in `#[linkage::overrides(library::on_idle)]`";
         let path = Parameters::leading_path(&mut cursor, missing, errors)?;
         let krate = Parameters::parse(cursor, &[], errors).krate(errors);
-        let site = identity::site(identity::ordinal());
+        let site = identity::site();
         let replace = |subject| {
             companion::ask(
                 &companion::function_path(&path),

@@ -100,7 +100,7 @@ impl Schedule {
                 &quote!([#path] #phase #id #label),
             )
         });
-        let site = identity::site(identity::ordinal());
+        let site = identity::site();
         quote!(#krate::__routine! { #kind #shared #site #id #label #priority #suffix #name [#(#after),*] })
     }
 }

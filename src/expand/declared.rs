@@ -82,6 +82,15 @@ pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>
     );
 }
 
+/// As [`check_entry`]. The address shows that the static really has the type `T`.
+#[track_caller]
+pub const fn check_static<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
+    _address: *const T,
+    id: u64,
+) {
+    check_entry::<D, T, ID>(id);
+}
+
 /// The only kind of set that an alias may stand for.
 #[diagnostic::on_unimplemented(
     message = "only a plain `Set` can be declared through an alias",

@@ -16,8 +16,7 @@ macro_rules! __overrides {
         [$path:path] $site:tt $name:tt static $head:tt $static:ident [$ty:ty] $explicit:tt { $value:expr }
     }) => {
         $crate::__replace! { $id $symbol $hidden $site static $head $static [$ty] $explicit {
-            $crate::__private::check_entry::<$path, $ty, _>($number);
-            let _: *const $ty = &raw const $static;
+            $crate::__private::check_static::<$path, $ty, _>(&raw const $static, $number);
             $value
         } }
         $crate::__only_override!($id, $weak, $name);

@@ -70,13 +70,12 @@ macro_rules! __entry {
             $value
         } [$set] $site }
     };
-    // This one has more attributes, which could give it another type.
+    // Attributes could give the static another type. Checking that slows a large set's build by a tenth.
     (Set $place:tt $number:tt $set_name:tt {
         [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
         $crate::__private::element! { $place $head $name [$ty] {
-            $crate::__private::check_entry::<$set, $ty, _>($number);
-            let _: *const $ty = $crate::__entry_address!($place $name);
+            $crate::__private::check_static::<$set, $ty, _>($crate::__entry_address!($place $name), $number);
             $value
         } [$set] $site }
     };

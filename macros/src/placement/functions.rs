@@ -189,7 +189,7 @@ fn symbol_items(request: &Request, owner: Option<&TokenStream>, path: &TokenStre
 pub fn keep(request: &Request, path: &TokenStream) -> Option<TokenStream> {
     let krate = &request.krate;
     request.used.as_ref().map(|_| {
-        let site = identity::site(identity::ordinal());
+        let site = identity::site();
         quote! {
             #[used]
             static __LINKAGE_USED: #krate::__private::Address = #krate::__private::Address(#path as *const ());

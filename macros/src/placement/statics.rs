@@ -58,7 +58,7 @@ pub fn expand(request: &Request, item: &mut Static, errors: &mut Errors) -> Opti
 pub fn keep(request: &Request, name: TokenStream) -> Option<TokenStream> {
     let krate = &request.krate;
     request.used.as_ref().map(|_| {
-        let site = identity::site(identity::ordinal());
+        let site = identity::site();
         quote! {
             #krate::__keep! { &raw const #name }
             #krate::__anchor! { #site }
