@@ -49,13 +49,25 @@ enum Part {
     RunTime,
 }
 
+/// Measures each figure of one part once more.
+type Round<'a> = Box<dyn FnMut(&mut Figures) -> Result<()> + 'a>;
+
+/// Parts and contenders take turns, so that a busy few minutes spoil no figure in every round.
 pub fn run(options: &Options) -> Result<()> {
-    let mut figures = Figures::default();
+    const ROUNDS: usize = 5;
+
+    let projects = projects(options.scope)?;
+    let (mut figures, mut rounds) = (Figures::default(), Vec::new());
     for part in &options.parts {
-        match part {
-            Part::Compile => compile(&projects(options.scope)?, &mut figures)?,
-            Part::ColdBuild => cold_build(&mut figures)?,
-            Part::RunTime => run_time(&projects(options.scope)?, &mut figures)?,
+        rounds.push(match part {
+            Part::Compile => compile(&projects)?,
+            Part::ColdBuild => Box::new(cold_build),
+            Part::RunTime => run_time(&projects, &mut figures)?,
+        });
+    }
+    for _ in 0..ROUNDS {
+        for round in &mut rounds {
+            round(&mut figures)?;
         }
     }
     print!("{}", goals::table(&figures));
@@ -87,17 +99,15 @@ fn progress(task: &str, project: &Project) {
     eprintln!("{task}: {} ({})", project.contender, project.entries);
 }
 
-/// Takes turns, so that a change in the machine's load hits every contender alike.
-fn compile(projects: &[Project], figures: &mut Figures) -> Result<()> {
-    const ROUNDS: usize = 5;
-    const ENOUGH: Duration = Duration::from_secs(40);
+fn compile(projects: &[Project]) -> Result<Round<'_>> {
+    const ENOUGH: Duration = Duration::from_secs(60);
 
     for project in projects.iter().filter(|project| project.entries == SMALL) {
         progress("dependencies", project);
         Project::probed(project.contender, 1)?.compile()?;
     }
     let mut spent = vec![Duration::ZERO; projects.len()];
-    for _ in 0..ROUNDS {
+    Ok(Box::new(move |figures| {
         for (project, spent) in projects.iter().zip(&mut spent) {
             if *spent < ENOUGH {
                 progress("compile", project);
@@ -111,33 +121,30 @@ fn compile(projects: &[Project], figures: &mut Figures) -> Result<()> {
                 *spent += cpu;
             }
         }
-    }
-    Ok(())
+        Ok(())
+    }))
 }
 
 fn cold_build(figures: &mut Figures) -> Result<()> {
-    const ROUNDS: usize = 5;
     use Contender::*;
 
-    for _ in 0..ROUNDS {
-        for contender in [ByHand, Set(Spelling::Entry), Linkme, Inventory, LinkSection] {
-            let project = Project::smallest(contender)?;
-            progress("cold build", &project);
-            let run = project.build_cold()?;
-            figures.record(Figure::ColdBuildCpu, contender, 1, run.cpu.as_secs_f64());
-            figures.record(
-                Figure::ColdBuildElapsed,
-                contender,
-                1,
-                run.elapsed.as_secs_f64(),
-            );
-        }
+    for contender in [ByHand, Set(Spelling::Entry), Linkme, Inventory, LinkSection] {
+        let project = Project::smallest(contender)?;
+        progress("cold build", &project);
+        let run = project.build_cold()?;
+        figures.record(Figure::ColdBuildCpu, contender, 1, run.cpu.as_secs_f64());
+        figures.record(
+            Figure::ColdBuildElapsed,
+            contender,
+            1,
+            run.elapsed.as_secs_f64(),
+        );
     }
     Ok(())
 }
 
-fn run_time(projects: &[Project], figures: &mut Figures) -> Result<()> {
-    const ROUNDS: usize = 100;
+fn run_time<'a>(projects: &'a [Project], figures: &mut Figures) -> Result<Round<'a>> {
+    const RUNS_PER_ROUND: usize = 20;
 
     let mut programs = Vec::new();
     for project in projects {
@@ -147,30 +154,33 @@ fn run_time(projects: &[Project], figures: &mut Figures) -> Result<()> {
             cost_per_entry(project, figures)?;
         }
     }
-    eprintln!("timing");
-    for _ in 0..ROUNDS {
-        for (
-            &Project {
-                contender, entries, ..
-            },
-            program,
-        ) in projects.iter().zip(&programs)
-        {
-            let tasks = [
-                (Figure::Walk, "walk", true),
-                (Figure::LookUp, "look-up", contender.is_map()),
-                (Figure::FirstWalk, "first-walk", contender.is_lazy()),
-                (
-                    Figure::FirstLookUp,
-                    "first-look-up",
-                    contender.is_lazy() && contender.is_map(),
-                ),
-            ];
-            for (figure, task, _) in tasks.into_iter().filter(|&(.., applies)| applies) {
-                let printed = measure::run(Command::new(program).arg(task))?.stdout;
-                figures.record(figure, contender, entries, printed.trim().parse()?);
+    Ok(Box::new(move |figures| {
+        eprintln!("timing");
+        for _ in 0..RUNS_PER_ROUND {
+            for (project, program) in projects.iter().zip(&programs) {
+                time_tasks(project, program, figures)?;
             }
         }
+        Ok(())
+    }))
+}
+
+/// Has `program` time each task that applies to it, in a new process.
+fn time_tasks(project: &Project, program: &Path, figures: &mut Figures) -> Result<()> {
+    let contender = project.contender;
+    let tasks = [
+        (Figure::Walk, "walk", true),
+        (Figure::LookUp, "look-up", contender.is_map()),
+        (Figure::FirstWalk, "first-walk", contender.is_lazy()),
+        (
+            Figure::FirstLookUp,
+            "first-look-up",
+            contender.is_lazy() && contender.is_map(),
+        ),
+    ];
+    for (figure, task, _) in tasks.into_iter().filter(|&(.., applies)| applies) {
+        let printed = measure::run(Command::new(program).arg(task))?.stdout;
+        figures.record(figure, contender, project.entries, printed.trim().parse()?);
     }
     Ok(())
 }
