@@ -7,6 +7,7 @@
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::Set;
+use crate::expand::support::Indexed;
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
 use crate::ordered::{Index, IndexState, Record};
@@ -75,6 +76,13 @@ impl Routine {
         }
         (self.call)();
     }
+}
+
+/// Routines have no declaration, so their type stands in for one.
+impl Indexed for Routine {
+    const ID: u64 = 0;
+    type Key = i32;
+    type Value = Self;
 }
 
 /// Pads an identity to the size that the format gives it.

@@ -102,11 +102,14 @@ fn literal_key(key: &TokenStream) -> Option<TokenStream> {
         _ => return None,
     };
     let escape = |keep: fn(char) -> bool, mark: char| {
-        let spell = |letter: char| match keep(letter) {
-            true => letter.to_string(),
-            false => format!("{mark}{:x}{mark}", u32::from(letter)),
-        };
-        text.chars().map(spell).collect::<String>()
+        let mut spelt = String::new();
+        for letter in text.chars() {
+            match keep(letter) {
+                true => spelt.push(letter),
+                false => spelt += &format!("{mark}{:x}{mark}", u32::from(letter)),
+            }
+        }
+        spelt
     };
     let readable = escape(
         |letter| !letter.is_control() && !"\"\\{}@%".contains(letter),

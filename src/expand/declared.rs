@@ -71,15 +71,16 @@ pub trait Exactly<Expected> {}
 
 impl<T> Exactly<T> for T {}
 
+/// What an entry says if its macro and its type give two identities.
+pub(crate) const AMBIGUOUS: &str =
+    "this path names more than one thing: import the declaration by name, or write its full path";
+
 /// Checks that a static's type is the element type of `D`.
 ///
 /// `ID` is inferred and then compared, because rustc compiles each const argument as an item of its own.
 #[track_caller]
 pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(id: u64) {
-    assert!(
-        id == ID,
-        "this path names more than one thing: import the declaration by name, or write its full path"
-    );
+    assert!(id == ID, "{}", AMBIGUOUS);
 }
 
 /// As [`check_entry`]. The address shows that the static really has the type `T`.
@@ -89,6 +90,32 @@ pub const fn check_static<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64
     id: u64,
 ) {
     check_entry::<D, T, ID>(id);
+}
+
+/// The declaration of an ordered set or a map. It leaves `ID` out for the reason that [`check_entry`] gives.
+#[diagnostic::on_unimplemented(
+    message = "this path names more than one thing",
+    label = "import the declaration by name, or write its full path"
+)]
+pub trait Indexed {
+    /// What its macro must have given.
+    const ID: u64;
+    /// What entries sort by.
+    type Key;
+    /// What users add.
+    type Value: 'static;
+}
+
+impl<T: 'static, const ID: u64> Indexed for fn(Identity<'static, ID>) -> OrderedSet<T> {
+    const ID: u64 = ID;
+    type Key = i32;
+    type Value = T;
+}
+
+impl<K, V: 'static, const ID: u64> Indexed for fn(Identity<'static, ID>) -> Map<K, V> {
+    const ID: u64 = ID;
+    type Key = K;
+    type Value = V;
 }
 
 /// The only kind of set that an alias may stand for.

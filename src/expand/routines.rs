@@ -49,9 +49,8 @@ macro_rules! __routine {
                 &[$($after),*],
             );
             $crate::__with_routine_place! {
-                $kind __add_record [$crate::__private::$shared] $site
-                [$crate::__private::Record<::core::primitive::i32, $crate::__private::Routine>]
-                $name $priority, __LINKAGE_ROUTINE: _ as _
+                $kind __record [$crate::__private::$shared] $site [$crate::__private::Routine] 0
+                { $priority } defined __LINKAGE_ROUTINE $name [_]
             }
             $crate::__trigger!($kind $suffix {
                 $crate::__private::trigger(

@@ -91,26 +91,24 @@ macro_rules! __entry {
         // Inside the static, the record shares its lint attributes.
         $($head)* static $name: $ty = {
             const _: () = {
-                $crate::__record! { $place $number $set $site { 0 } defined $name $text [$ty] }
+                $crate::__record! { $place $set $site $set $number { 0 } defined $name $text [$ty] }
             };
             $value
         };
     };
     (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [] $($subject:tt)* }) => {
-        $crate::__record! { $place $number $set $site { 0 } $($subject)* }
+        $crate::__record! { $place $set $site $set $number { 0 } $($subject)* }
     };
     (OrderedSet $place:tt $number:tt $set_name:tt { $set:tt $site:tt [order $at:tt $order:tt] $($subject:tt)* }) => {
-        $crate::__record! { $place $number $set $site $order $($subject)* }
+        $crate::__record! { $place $set $site $set $number $order $($subject)* }
     };
     (Map ($kind:ident $id:tt) $number:tt $set_name:tt {
         $set:tt $site:tt [key $at:tt $key:tt $($literal:tt $plain:tt)?] $($subject:tt)*
     }) => {
-        $crate::__record! { ($kind $id) $number $set $site $key $($subject)* }
-        $($crate::__if_linked! {
-            $crate::__claim_in_block!(
-                ["linkage: the key '", $literal, "' is registered twice in ", $set_name, " ", $id]
-                ["linkage.key.", $plain, ".is_registered_twice_in.", $set_name, ".", $id]
-            );
+        $crate::__record! { ($kind $id) $set $site $set $number $key $($subject)* }
+        $($crate::__private::claim_key! {
+            ["linkage: the key '", $literal, "' is registered twice in ", $set_name, " ", $id]
+            ["linkage.key.", $plain, ".is_registered_twice_in.", $set_name, ".", $id]
         })?
     };
 
@@ -175,32 +173,17 @@ macro_rules! __refuse_entry {
     };
 }
 
-/// Adds a record of a static or a value to an ordered set or a map.
+/// Adds a record of a static or a value to `$set`, whose declaration is `$indexed` and has `$number`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
-    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } defined $name:ident $text:tt [$ty:ty]) => {
-        $crate::__add_record! {
-            $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
-            $($key)*, $name: $ty as <$set as $crate::__private::Declared<_>>::Element
-        }
-    };
-    ($place:tt $number:tt [$set:path] $site:tt { $($key:tt)* } value $text:tt { $value:expr }) => {
-        static __LINKAGE_VALUE: <$set as $crate::__private::Declared<$number>>::Element = $value;
-        $crate::__add_record! {
-            $place [$set] $site [<$set as $crate::__private::Declared<$number>>::Stored] $text
-            $($key)*, __LINKAGE_VALUE: _ as _
-        }
-    };
-}
-
-/// Adds a record of `$static`, whose type `$ty` must be `$element`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __add_record {
-    ($place:tt $set:tt ($package:tt $ordinal:tt) $record:tt $name:tt $key:expr, $static:ident: $ty:ty as $element:ty) => {
-        $crate::__private::element! { $place [] __LINKAGE_RECORD $record {
-            $crate::__private::Record::<_, $element>::new::<$ty>(
+    (
+        $place:tt $set:tt ($package:tt $ordinal:tt) [$indexed:ty] $number:tt { $key:expr }
+        defined $static:ident $name:tt [$ty:ty]
+    ) => {
+        $crate::__private::element! { $place [] __LINKAGE_RECORD [$crate::__private::RecordOf<$indexed>] {
+            $crate::__private::record::<$indexed, $ty>(
+                $number,
                 $key,
                 &$static,
                 $crate::__slots!(),
@@ -210,5 +193,9 @@ macro_rules! __add_record {
                 ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
             )
         } $set ($package $ordinal) }
+    };
+    ($place:tt $set:tt $site:tt [$indexed:ty] $number:tt $key:tt value $name:tt { $value:expr }) => {
+        static __LINKAGE_VALUE: <$indexed as $crate::__private::Indexed>::Value = $value;
+        $crate::__record! { $place $set $site [$indexed] $number $key defined __LINKAGE_VALUE $name [_] }
     };
 }

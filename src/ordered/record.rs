@@ -5,7 +5,7 @@ use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
-use crate::expand::support::Exactly;
+use crate::expand::support::{AMBIGUOUS, Exactly, Indexed};
 use crate::format::{Origin, RecordLayout, Source};
 use crate::platform::memory::{RecordSlots, SlotSource, record_slots};
 
@@ -74,6 +74,40 @@ pub struct Record<K, V> {
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
 unsafe impl<K, V> Sync for Record<K, V> {}
 
+/// What the section of `D` holds.
+pub type RecordOf<D> = Record<<D as Indexed>::Key, <D as Indexed>::Value>;
+
+/// The record of the static `value`. The parameters after `slots` are as [`Origin`] specifies them.
+///
+/// rustc checks and interprets this for each entry, so it is one flat call on plain values. A second
+/// call, an array or a named constant in an entry would each slow a large map's build by a tenth.
+#[track_caller]
+#[expect(clippy::too_many_arguments, reason = "see above")]
+pub const fn record<D: Indexed, T: Exactly<D::Value>>(
+    id: u64,
+    key: D::Key,
+    value: &'static T,
+    slots: SlotSource,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: &'static str,
+) -> RecordOf<D> {
+    assert!(id == D::ID, "{}", AMBIGUOUS);
+    Record {
+        key,
+        value: value as *const T as *const D::Value,
+        slots: record_slots(slots),
+        origin: Origin {
+            line,
+            column,
+            ordinal,
+            text_len: text.len() as u32,
+            text: text as *const str as *const u8,
+        },
+    }
+}
+
 impl<K, V> Record<K, V> {
     /// Tells readers where the parts are.
     pub const LAYOUT: RecordLayout = RecordLayout {
@@ -83,36 +117,9 @@ impl<K, V> Record<K, V> {
         origin: offset_of!(Self, origin),
     };
 
-    /// `value` is a static, and the parameters after `slots` are as [`Origin`] specifies them.
-    ///
-    /// An entry's initialiser is this one call on plain values. A second call, an array or a named
-    /// constant would each slow a large map's build by a tenth.
-    pub const fn new<T: Exactly<V>>(
-        key: K,
-        value: &'static T,
-        slots: SlotSource,
-        line: u32,
-        column: u32,
-        ordinal: u32,
-        text: &'static str,
-    ) -> Self {
-        Self {
-            key,
-            value: core::ptr::from_ref(value).cast(),
-            slots: record_slots(slots),
-            origin: Origin {
-                line,
-                column,
-                ordinal,
-                text_len: text.len() as u32,
-                text: text.as_ptr(),
-            },
-        }
-    }
-
     #[inline]
     pub(crate) fn value(&self) -> &'static V {
-        // SAFETY: `new` was given a static reference to exactly this type.
+        // SAFETY: `record` was given a static reference to exactly this type.
         unsafe { &*self.value }
     }
 
@@ -122,7 +129,7 @@ impl<K, V> Record<K, V> {
     }
 
     pub(super) fn text(&self) -> &'static [u8] {
-        // SAFETY: `new` took both parts from one static string.
+        // SAFETY: `record` took both parts from one static string.
         unsafe { core::slice::from_raw_parts(self.origin.text, self.origin.text_len as usize) }
     }
 

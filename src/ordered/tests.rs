@@ -13,21 +13,33 @@ use std::vec::Vec;
 use fastrand::Rng;
 
 use super::sort::{By, sort};
-use super::{Index, IndexState, Key, Record, Slots};
+use super::{Index, IndexState, Key, Map, Record, Slots, record};
+use crate::expand::support::Identity;
+
+fn new_record<K: 'static, V>(
+    key: K,
+    value: &'static V,
+    position: [u32; 3],
+    text: &'static str,
+) -> Record<K, V> {
+    let [line, column, ordinal] = position;
+    record::<fn(Identity<'static, 0>) -> Map<K, V>, V>(
+        0,
+        key,
+        value,
+        (),
+        line,
+        column,
+        ordinal,
+        text,
+    )
+}
 
 /// The n-th key's value is n, and so is its line. The values lie in another order than the records.
 fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, UNIQUE> {
     let values = Vec::from_iter(0..keys.len()).leak();
     let record = |value: &'static usize| {
-        Record::new(
-            keys[*value],
-            value,
-            (),
-            *value as u32,
-            1,
-            0,
-            "\0\0\0file.rs",
-        )
+        new_record(keys[*value], value, [*value as u32, 1, 0], "\0\0\0file.rs")
     };
     let records = Vec::from_iter(values.iter().map(record)).leak();
     rng.shuffle(records);
@@ -76,9 +88,9 @@ fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
         let rng = &mut Rng::with_seed(seed);
         let (texts, lines) = (rng.usize(1..=TEXTS.len()), 1 << rng.u32(..20));
         let records = Vec::from_iter((0..150 * seed).map(|_| {
-            let (line, column, ordinal) = (rng.u32(..lines), rng.u32(..3), rng.u32(..2));
+            let position = [rng.u32(..lines), rng.u32(..3), rng.u32(..2)];
             let text = TEXTS[rng.usize(..texts)];
-            Record::<K, u8>::new(key(rng), &0_u8, (), line, column, ordinal, text)
+            new_record(key(rng), &0, position, text)
         }));
         let mut model = Vec::from_iter(0..records.len());
         model.sort_by(|&one, &other| records[one].compare(&records[other]));

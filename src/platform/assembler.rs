@@ -84,9 +84,9 @@ macro_rules! __directives {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __claim_in_block {
-    ([$($part:expr),+] $plain:tt) => {
+    ([$($part:tt)+] $plain:tt) => {
         mod __linkage_claim {
-            ::core::arch::global_asm!($crate::__spell!(claim $($part),+));
+            ::core::arch::global_asm!($crate::__spell!(claim $($part)+));
         }
     };
 }

@@ -247,10 +247,10 @@ macro_rules! __spell {
     (protected $name:expr) => { "" };
     (weak $name:expr) => { ::core::concat!(".weak ", $crate::__spell!(symbol $name)) };
     (own_flags) => { "" };
-    (claim $($part:expr),+) => {
+    (claim $($part:tt)+) => {
         ::core::concat!(
-            ".pushsection .rdata,\"dr\"\n.globl ", $crate::__spell!(symbol ::core::concat!($($part),+)), "\n",
-            $crate::__spell!(symbol ::core::concat!($($part),+)), ":\n.popsection"
+            ".pushsection .rdata,\"dr\"\n.globl ", $crate::__spell!(symbol ::core::concat!($($part)+)), "\n",
+            $crate::__spell!(symbol ::core::concat!($($part)+)), ":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!(".text$linkage_", $id) };

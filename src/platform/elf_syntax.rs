@@ -57,10 +57,10 @@ macro_rules! __spell {
     (own_flags) => { "" };
     // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
     // Each literal key has a claim, so it is spelled out: nested macros would slow a large map's build.
-    (claim $($part:expr),+) => {
+    (claim $($part:tt)+) => {
         ::core::concat!(
-            ".pushsection .linkage.claims,\"\",%progbits\n.globl \"", $($part,)+ "\"\n.hidden \"", $($part,)+
-            "\"\n\"", $($part,)+ "\":\n.popsection"
+            ".pushsection .linkage.claims,\"\",%progbits\n.globl \"", $($part)+, "\"\n.hidden \"", $($part)+,
+            "\"\n\"", $($part)+, "\":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!(".text.linkage_", $id) };

@@ -5,6 +5,8 @@ use crate::format::Bounds;
 
 pub(crate) mod support {
     pub use super::Storage;
+    /// Makes a second entry with a literal key fail the build.
+    pub use crate::__claim_in_block as claim_key;
     /// Adds a static to a plain set: `place [head] name [type] value [set] site`.
     pub use crate::__in_section as element;
 }

@@ -149,10 +149,10 @@ macro_rules! __spell {
         )
     };
     (own_flags) => { " + 0" };
-    (claim $($part:expr),+) => {
+    (claim $($part:tt)+) => {
         ::core::concat!(
-            ".pushsection __TEXT,__const\n.no_dead_strip \"_", $($part,)+ "\"\n.globl \"_", $($part,)+
-            "\"\n.private_extern \"_", $($part,)+ "\"\n\"_", $($part,)+ "\":\n.popsection"
+            ".pushsection __TEXT,__const\n.no_dead_strip \"_", $($part)+, "\"\n.globl \"_", $($part)+,
+            "\"\n.private_extern \"_", $($part)+, "\"\n\"_", $($part)+, "\":\n.popsection"
         )
     };
     (code_section $id:expr) => { ::core::concat!("__TEXT,__lk", $id, ",regular,pure_instructions") };

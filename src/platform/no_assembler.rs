@@ -30,8 +30,8 @@ macro_rules! __needs_assembler {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __claim_in_block {
-    ($readable:tt [$($part:expr),+]) => {
-        #[unsafe(export_name = ::core::concat!($($part),+))]
+    ($readable:tt [$($part:tt)+]) => {
+        #[unsafe(export_name = ::core::concat!($($part)+))]
         static __LINKAGE_CLAIM: ::core::primitive::u8 = 0;
     };
 }
