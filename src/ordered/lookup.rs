@@ -1,41 +1,93 @@
 //! A map's hash table: open addressing over the records' cells, a quarter full.
+//!
+//! A full cell holds one more than a record's number, and bits of its key's hash above that. With those,
+//! a search passes other keys without fetching their records.
+
+use core::hint::black_box;
+use core::ptr;
 
 use super::record::{CELLS, Slot};
 use super::{Key, Record};
 
-/// Visits the cells from where `hash` points, round and round, until `visit` answers.
-#[inline]
-fn probe<K, V, R>(
-    records: &[Record<K, V>],
-    hash: u64,
-    mut visit: impl FnMut(&Slot) -> Option<R>,
-) -> R {
-    let cells = records.len() * CELLS;
-    // Keys that count up leave patterns in a single product; a second one spreads them.
-    let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut cell = ((u128::from(spread) * cells as u128) >> 64) as usize;
-    loop {
-        let per_record = CELLS.max(1);
-        if let Some(answer) = visit(&records[cell / per_record].slots.cells[cell % per_record]) {
-            return answer;
+/// How many records are inserted together. Their cells are fetched first, so that the cache misses overlap.
+const BATCH: usize = 128;
+
+/// Where the search for a key starts, and what its cell holds besides the record's number.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    start: usize,
+    tag: usize,
+}
+
+struct Table<'a, K, V>(&'a [Record<K, V>]);
+
+impl<'a, K: Key, V> Table<'a, K, V> {
+    #[inline]
+    fn search(&self, query: K::Query<'_>) -> Search {
+        let (hash, len) = (K::hash(query), self.0.len());
+        // Keys that count up leave patterns in a single product; a second one spreads them.
+        let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Search {
+            start: ((u128::from(spread) * (len * CELLS) as u128) >> 64) as usize,
+            tag: (hash as u32 & !(u32::MAX >> (len as u32).leading_zeros())) as usize,
         }
-        cell = if cell + 1 == cells { 0 } else { cell + 1 };
+    }
+
+    #[inline]
+    fn cell(&self, number: usize) -> &'a Slot {
+        let per_record = CELLS.max(1);
+        &self.0[number / per_record].slots.cells[number % per_record]
+    }
+
+    /// The record that has `query`, or else the empty cell where it belongs.
+    #[inline]
+    fn probe(&self, search: Search, query: K::Query<'_>) -> Result<&'a Record<K, V>, &'a Slot> {
+        let mut next = search.start;
+        loop {
+            let cell = self.cell(next);
+            let held = cell.get();
+            if held == 0 {
+                return Err(cell);
+            }
+            // Under another tag, the number comes out too high.
+            if let Some(record) = self.0.get((held ^ search.tag).wrapping_sub(1))
+                && record.key.is(query)
+            {
+                return Ok(record);
+            }
+            next = if next + 1 == self.0.len() * CELLS {
+                0
+            } else {
+                next + 1
+            };
+        }
+    }
+
+    #[inline]
+    fn insert(&self, number: usize, search: Search) {
+        let record = &self.0[number];
+        match self.probe(search, record.key.as_query()) {
+            Err(cell) => cell.set((number + 1) | search.tag),
+            // Left by an earlier build, which met a duplicate further on.
+            Ok(found) if ptr::eq(found, record) => {}
+            Ok(found) => record.duplicate(found),
+        }
     }
 }
 
 pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
-    for (number, record) in records.iter().enumerate() {
-        let query = record.key.as_query();
-        probe(records, K::hash(query), |cell| {
-            match cell.get().checked_sub(1) {
-                None => cell.set(number + 1),
-                // Left by an earlier build, which met a duplicate further on.
-                Some(other) if other == number => {}
-                Some(other) if records[other].key.is(query) => record.duplicate(&records[other]),
-                Some(_) => return None,
-            }
-            Some(())
-        });
+    let table = Table(records);
+    let mut searches = [Search::default(); BATCH];
+    for (first, batch) in (0..).step_by(BATCH).zip(records.chunks(BATCH)) {
+        for (record, search) in batch.iter().zip(&mut searches) {
+            *search = table.search(record.key.as_query());
+        }
+        let searches = &searches[..batch.len()];
+        let fetch = |seen, search: &Search| seen | table.cell(search.start).get();
+        black_box(searches.iter().fold(0, fetch));
+        for (number, &search) in (first..).zip(searches) {
+            table.insert(number, search);
+        }
     }
 }
 
@@ -47,10 +99,6 @@ pub(super) fn find<'a, K: Key, V>(
     if records.is_empty() {
         return None;
     }
-    probe(records, K::hash(query), |cell| {
-        match records.get(cell.get().wrapping_sub(1)) {
-            Some(record) if !record.key.is(query) => None,
-            answer => Some(answer),
-        }
-    })
+    let table = Table(records);
+    table.probe(table.search(query), query).ok()
 }

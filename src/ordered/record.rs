@@ -44,7 +44,7 @@ pub struct Slots {
     /// The rank of the entry with the n-th lowest address.
     pub(super) by_address: Slot,
     pub(super) scratch: Slot,
-    /// Zero, or one more than the number of a record.
+    /// Zero while empty; see [`lookup`](super::lookup).
     pub(super) cells: [Slot; CELLS],
 }
 
