@@ -72,8 +72,10 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
             self.bisect(|position| address_at(by_address(position).get()).cmp(&address))
                 .map(|position| by_address(position).get())
         } else {
-            let record = records.iter().find(|record| record.address() == address)?;
-            Some(scan::rank(records, record))
+            let number = records
+                .iter()
+                .position(|record| record.address() == address)?;
+            Some(scan::rank(records, number))
         }
     }
 

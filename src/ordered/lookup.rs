@@ -13,7 +13,7 @@ use super::{Key, Record};
 const BATCH: usize = 128;
 
 /// Where the search for a key starts, and what its cell holds besides the record's number.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Search {
     start: usize,
     tag: usize,
@@ -77,17 +77,22 @@ impl<'a, K: Key, V> Table<'a, K, V> {
 
 pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
     let table = Table(records);
-    let mut searches = [Search::default(); BATCH];
-    for (first, batch) in (0..).step_by(BATCH).zip(records.chunks(BATCH)) {
-        for (record, search) in batch.iter().zip(&mut searches) {
-            *search = table.search(record.key.as_query());
+    let mut searches = [Search { start: 0, tag: 0 }; BATCH];
+    let mut first = 0;
+    while first < records.len() {
+        let batch = first..records.len().min(first + BATCH);
+        for number in batch.clone() {
+            searches[number % BATCH] = table.search(records[number].key.as_query());
         }
-        let searches = &searches[..batch.len()];
-        let fetch = |seen, search: &Search| seen | table.cell(search.start).get();
-        black_box(searches.iter().fold(0, fetch));
-        for (number, &search) in (first..).zip(searches) {
-            table.insert(number, search);
+        let mut fetched = 0;
+        for number in batch.clone() {
+            fetched |= table.cell(searches[number % BATCH].start).get();
         }
+        black_box(fetched);
+        for number in batch {
+            table.insert(number, searches[number % BATCH]);
+        }
+        first += BATCH;
     }
 }
 

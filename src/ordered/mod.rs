@@ -11,6 +11,7 @@ mod order;
 mod record;
 mod scan;
 mod set;
+mod site;
 mod sort;
 #[cfg(test)]
 mod tests;

@@ -5,8 +5,9 @@ use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
+use super::site::{Duplicate, Site};
 use crate::expand::support::{AMBIGUOUS, Exactly, Indexed};
-use crate::format::{Origin, RecordLayout, Source};
+use crate::format::{Origin, RecordLayout};
 use crate::platform::memory::{RecordSlots, SlotSource, record_slots};
 
 #[cfg(target_pointer_width = "64")]
@@ -68,7 +69,7 @@ pub struct Record<K, V> {
     pub(crate) key: K,
     value: *const V,
     pub(super) slots: RecordSlots,
-    pub(super) origin: Origin,
+    pub(super) site: Site,
 }
 
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
@@ -98,13 +99,13 @@ pub const fn record<D: Indexed, T: Exactly<D::Value>>(
         key,
         value: value as *const T as *const D::Value,
         slots: record_slots(slots),
-        origin: Origin {
+        site: Site(Origin {
             line,
             column,
             ordinal,
             text_len: text.len() as u32,
             text: text as *const str as *const u8,
-        },
+        }),
     }
 }
 
@@ -114,7 +115,7 @@ impl<K, V> Record<K, V> {
         size: size_of::<Self>(),
         key: offset_of!(Self, key),
         value: offset_of!(Self, value),
-        origin: offset_of!(Self, origin),
+        origin: offset_of!(Self, site),
     };
 
     #[inline]
@@ -127,16 +128,6 @@ impl<K, V> Record<K, V> {
     pub(super) fn address(&self) -> usize {
         self.value.addr()
     }
-
-    pub(super) fn text(&self) -> &'static [u8] {
-        // SAFETY: `record` took both parts from one static string.
-        unsafe { core::slice::from_raw_parts(self.origin.text, self.origin.text_len as usize) }
-    }
-
-    pub(super) fn source(&self) -> Source<'static> {
-        let origin = &self.origin;
-        Source::new(self.text(), origin.line, origin.column, origin.ordinal)
-    }
 }
 
 impl<K: Key, V> Record<K, V> {
@@ -145,26 +136,10 @@ impl<K: Key, V> Record<K, V> {
         panic!("{}", self.duplicate_message(other))
     }
 
-    pub(crate) fn duplicate_message(&self, other: &Self) -> impl fmt::Display {
-        Duplicate(self.key, [self.source(), other.source()])
-    }
-}
-
-/// Says that two entries have one key.
-struct Duplicate<K>(K, [Source<'static>; 2]);
-
-impl<K: fmt::Debug> fmt::Display for Duplicate<K> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(key, [one, other]) = self;
-        write!(formatter, "the key {key:?} is registered twice in one map:")?;
-        for (word, source) in [("at", one.min(other)), ("and at", one.max(other))] {
-            let file = str::from_utf8(source.file).unwrap_or_default();
-            write!(
-                formatter,
-                " {word} {file}:{}:{}",
-                source.line, source.column
-            )?;
+    pub(crate) fn duplicate_message<'a>(&'a self, other: &'a Self) -> impl fmt::Display + 'a {
+        Duplicate {
+            key: &self.key,
+            sites: [&self.site, &other.site],
         }
-        Ok(())
     }
 }

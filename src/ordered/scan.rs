@@ -2,43 +2,88 @@
 //!
 //! Waiting is no option: the caller may be an interrupt handler that preempted the builder.
 
+use core::cmp::Ordering;
+
 use super::{Key, Record};
 
-/// Link order separates records that are equal in all else, as the stable sort does.
-fn precedes<K: Key, V>(one: &Record<K, V>, other: &Record<K, V>) -> bool {
-    let in_memory = core::ptr::from_ref(one).cmp(&core::ptr::from_ref(other));
-    one.compare(other).then(in_memory).is_lt()
+/// The numbers `0..len` of some records, and their order.
+struct Scan<'a> {
+    len: usize,
+    compare: &'a dyn Fn(usize, usize) -> Ordering,
 }
 
-#[cold]
-pub(super) fn rank<K: Key, V>(records: &[Record<K, V>], record: &Record<K, V>) -> usize {
-    records
-        .iter()
-        .filter(|other| precedes(other, record))
-        .count()
-}
-
-/// Narrows in on the record of a rank, by ranking one from between the bounds found so far.
-#[cold]
-pub(super) fn select<K: Key, V>(records: &[Record<K, V>], wanted: usize) -> Option<&Record<K, V>> {
-    let (mut floor, mut ceiling) = (None, None);
-    let mut ranks = 0..records.len();
-    while ranks.contains(&wanted) {
-        let pivot = records
-            .iter()
-            .filter(|record| floor.is_none_or(|floor| precedes(floor, record)))
-            .filter(|record| ceiling.is_none_or(|ceiling| precedes(record, ceiling)))
-            .nth(ranks.len() / 2)?;
-        let found = rank(records, pivot);
-        if found == wanted {
-            return Some(pivot);
-        } else if found < wanted {
-            (floor, ranks.start) = (Some(pivot), found + 1);
-        } else {
-            (ceiling, ranks.end) = (Some(pivot), found);
-        }
+impl Scan<'_> {
+    /// Link order separates records that are equal in all else, as the stable sort does.
+    fn precedes(&self, one: usize, other: usize) -> bool {
+        (self.compare)(one, other).then(one.cmp(&other)).is_lt()
     }
-    None
+
+    fn rank(&self, number: usize) -> usize {
+        let mut rank = 0;
+        for other in 0..self.len {
+            rank += usize::from(self.precedes(other, number));
+        }
+        rank
+    }
+
+    /// Narrows in on the number of a rank, by ranking one from between the bounds found so far.
+    fn select(&self, wanted: usize) -> Option<usize> {
+        let (mut floor, mut ceiling) = (None, None);
+        let mut ranks = 0..self.len;
+        while ranks.start <= wanted && wanted < ranks.end {
+            let pivot = self.nth_between(floor, ceiling, (ranks.end - ranks.start) / 2)?;
+            let found = self.rank(pivot);
+            match found.cmp(&wanted) {
+                Ordering::Equal => return Some(pivot),
+                Ordering::Less => (floor, ranks.start) = (Some(pivot), found + 1),
+                Ordering::Greater => (ceiling, ranks.end) = (Some(pivot), found),
+            }
+        }
+        None
+    }
+
+    fn nth_between(
+        &self,
+        floor: Option<usize>,
+        ceiling: Option<usize>,
+        mut skipped: usize,
+    ) -> Option<usize> {
+        for number in 0..self.len {
+            if matches!(floor, Some(floor) if !self.precedes(floor, number))
+                || matches!(ceiling, Some(ceiling) if !self.precedes(number, ceiling))
+            {
+                continue;
+            }
+            if skipped == 0 {
+                return Some(number);
+            }
+            skipped -= 1;
+        }
+        None
+    }
+}
+
+/// The rank of the record that has `number`.
+#[cold]
+pub(super) fn rank<K: Key, V>(records: &[Record<K, V>], number: usize) -> usize {
+    let scan = Scan {
+        len: records.len(),
+        compare: &|one, other| records[one].compare(&records[other]),
+    };
+    scan.rank(number)
+}
+
+/// The record that has `rank`.
+#[cold]
+pub(super) fn select<K: Key, V>(records: &[Record<K, V>], rank: usize) -> Option<&Record<K, V>> {
+    let scan = Scan {
+        len: records.len(),
+        compare: &|one, other| records[one].compare(&records[other]),
+    };
+    match scan.select(rank) {
+        Some(number) => Some(&records[number]),
+        None => None,
+    }
 }
 
 #[cold]
@@ -46,10 +91,14 @@ pub(super) fn find<'a, K: Key, V>(
     records: &'a [Record<K, V>],
     query: K::Query<'_>,
 ) -> Option<&'a Record<K, V>> {
-    let mut matches = records.iter().filter(|record| record.key.is(query));
-    let found = matches.next()?;
-    match matches.next() {
-        Some(other) => found.duplicate(other),
-        None => Some(found),
+    let mut found: Option<&Record<K, V>> = None;
+    for record in records {
+        if record.key.is(query) {
+            if let Some(earlier) = found {
+                earlier.duplicate(record);
+            }
+            found = Some(record);
+        }
     }
+    found
 }

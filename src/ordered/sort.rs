@@ -6,6 +6,8 @@ use super::record::Slot;
 
 /// Below this many, comparing is quicker than counting.
 const FEW: usize = 32;
+/// One for each byte, after one for the strings that have ended.
+const GROUPS: usize = 257;
 /// Each split takes a kilobyte of stack. Small machines make none, and so have no code for it.
 const SPLITS: u32 = if usize::BITS == 64 { 6 } else { 0 };
 
@@ -37,7 +39,9 @@ pub(super) fn sort<'a>(
     scratch: impl Fn(usize) -> &'a Slot,
     order: impl Order,
 ) {
-    (0..len).for_each(|number| slot(number).set(number));
+    for number in 0..len {
+        slot(number).set(number);
+    }
     let sorter = Sorter {
         slot,
         scratch,
@@ -95,12 +99,12 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
 
     /// Groups the numbers by one byte, with those that have ended first, and sorts each group.
     fn split(&self, range: Range<usize>, field: usize, depth: usize, splits: u32) {
-        let group = |number| {
-            let byte = self.order.byte(number, field, depth);
-            byte.map_or(0, |byte| usize::from(byte) + 1)
+        let group = |number| match self.order.byte(number, field, depth) {
+            Some(byte) => byte as usize + 1,
+            None => 0,
         };
-        let mut next = [0_u32; 257];
-        for position in range.clone() {
+        let mut next = [0_u32; GROUPS];
+        for position in range.start..range.end {
             let number = self.number(position);
             (self.scratch)(position).set(number);
             next[group(number)] += 1;
@@ -109,71 +113,60 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
         for next in &mut next {
             (*next, total) = (total, total + *next);
         }
-        for position in range.clone() {
+        for position in range.start..range.end {
             let number = (self.scratch)(position).get();
             let next = &mut next[group(number)];
             (self.slot)(*next as usize).set(number);
             *next += 1;
         }
 
-        let mut start = range.start;
-        for (group, end) in next.iter().map(|&end| end as usize).enumerate() {
-            match group {
-                _ if end - start < 2 => {}
-                0 => self.sort(start..end, field + 1, 0, splits),
-                _ => self.sort(start..end, field, depth + 1, splits),
+        let (mut start, mut then) = (range.start, (field + 1, 0));
+        for &mut end in &mut next {
+            let end = end as usize;
+            if end - start > 1 {
+                self.sort(start..end, then.0, then.1, splits);
             }
-            start = end;
+            (start, then) = (end, (field, depth + 1));
         }
     }
 
-    /// A merge sort. Link order tends to be source order or its reverse, and both take linear time here.
+    /// A merge sort. It takes linear time for numbers that are in order already.
     fn merge(&self, range: Range<usize>) {
+        let mut width = 1;
+        while width < range.end - range.start {
+            let mut start = range.start;
+            while start + width < range.end {
+                let end = range.end.min(start + 2 * width);
+                self.join(start, start + width, end);
+                start = end;
+            }
+            width *= 2;
+        }
+    }
+
+    /// Merges the sorted ranges `start..middle` and `middle..end`.
+    fn join(&self, start: usize, middle: usize, end: usize) {
         let Self {
             slot,
             scratch,
             order,
         } = self;
-        let descends =
-            |position: usize| order.precedes(self.number(position), self.number(position - 1));
-
-        let mut run = range.start;
-        while run < range.end {
-            let end = (run + 1..range.end)
-                .find(|&position| !descends(position))
-                .unwrap_or(range.end);
-            for (low, high) in (run..run.midpoint(end)).zip((run..end).rev()) {
-                let lowest = self.number(high);
-                slot(high).set(self.number(low));
-                slot(low).set(lowest);
-            }
-            run = end;
+        if !order.precedes(self.number(middle), self.number(middle - 1)) {
+            return;
         }
-
-        let mut width = 1;
-        while width < range.len() {
-            for start in (range.start..range.end - width).step_by(2 * width) {
-                let middle = start + width;
-                if !descends(middle) {
-                    continue;
-                }
-                for position in start..middle {
-                    scratch(position).set(self.number(position));
-                }
-                let end = range.end.min(middle + width);
-                let (mut left, mut right) = (start, middle);
-                while left < middle {
-                    let output = slot(left + right - middle);
-                    if right < end && order.precedes(self.number(right), scratch(left).get()) {
-                        output.set(self.number(right));
-                        right += 1;
-                    } else {
-                        output.set(scratch(left).get());
-                        left += 1;
-                    }
-                }
+        for position in start..middle {
+            scratch(position).set(self.number(position));
+        }
+        let (mut left, mut right) = (start, middle);
+        while left < middle {
+            let output = slot(left + right - middle);
+            if right < end && order.precedes(self.number(right), scratch(left).get()) {
+                output.set(self.number(right));
+                right += 1;
+            } else {
+                output.set(scratch(left).get());
+                left += 1;
             }
-            width *= 2;
         }
     }
 }

@@ -1,0 +1,74 @@
+//! Where an entry was written, which breaks ties and names duplicates.
+
+use core::cmp::Ordering;
+use core::fmt;
+
+use crate::format::{Origin, Source};
+
+/// An origin whose text is a static string. Only [`record`](super::record) makes one.
+#[repr(transparent)]
+pub(super) struct Site(pub(super) Origin);
+
+impl Site {
+    #[inline]
+    pub(super) fn text(&self) -> &'static [u8] {
+        // SAFETY: `record` took both parts from one static string.
+        unsafe { core::slice::from_raw_parts(self.0.text, self.0.text_len as usize) }
+    }
+
+    fn source(&self) -> Source<'static> {
+        Source::new(self.text(), self.0.line, self.0.column, self.0.ordinal)
+    }
+
+    /// The line, then the column.
+    #[inline]
+    pub(super) fn position(&self) -> u64 {
+        (self.0.line as u64) << 32 | self.0.column as u64
+    }
+
+    #[inline]
+    pub(super) fn compare_modules(&self, other: &Self) -> Ordering {
+        // A module path ends in a NUL, which sorts a path before those that it starts.
+        let (mut one, mut other) = (self.text(), other.text());
+        while let ([letter, rest @ ..], [other_letter, other_rest @ ..]) = (one, other) {
+            if *letter != *other_letter || *letter == 0 {
+                return letter.cmp(other_letter);
+            }
+            (one, other) = (rest, other_rest);
+        }
+        Ordering::Equal
+    }
+
+    /// The order of the sources. Most differ by module or position, which spares splitting their texts.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        self.compare_modules(other)
+            .then(self.position().cmp(&other.position()))
+            .then_with(|| self.source().cmp(&other.source()))
+    }
+}
+
+/// Says that two entries have one key.
+pub(super) struct Duplicate<'a> {
+    pub(super) key: &'a dyn fmt::Debug,
+    pub(super) sites: [&'a Site; 2],
+}
+
+impl fmt::Display for Duplicate<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, [mut first, mut second]) = (self.key, self.sites);
+        if first.compare(second).is_gt() {
+            (first, second) = (second, first);
+        }
+        write!(
+            formatter,
+            "the key {key:?} is registered twice in one map: at {first} and at {second}"
+        )
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = str::from_utf8(self.source().file).unwrap_or_default();
+        write!(formatter, "{file}:{}:{}", self.0.line, self.0.column)
+    }
+}
