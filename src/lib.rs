@@ -71,7 +71,7 @@ macro_rules! vector_table {
 pub mod __private {
     pub use crate::describe::support::*;
     pub use crate::expand::support::*;
-    pub use crate::ordered::{IndexState, Record, RecordOf, Slots, record};
+    pub use crate::ordered::{IndexState, Record, Slots, record};
     pub use crate::platform::support::*;
     pub use crate::routines::support::*;
     pub use linkage_attr_macros::{

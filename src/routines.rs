@@ -83,6 +83,7 @@ impl Indexed for Routine {
     const ID: u64 = 0;
     type Key = i32;
     type Value = Self;
+    type Record = Record<i32, Self>;
 }
 
 /// Pads an identity to the size that the format gives it.

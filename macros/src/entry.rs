@@ -93,6 +93,11 @@ impl Destination {
     }
 }
 
+/// The subject for a value that has no static yet.
+fn unnamed(label: &str, value: &TokenStream) -> TokenStream {
+    quote!(value __LINKAGE_ENTRY #label [_] { #value })
+}
+
 /// A literal key as part of a symbol: as readable as an assembler allows, and as any linker script does.
 fn literal_key(key: &TokenStream) -> Option<TokenStream> {
     let text = match syn::parse2(key.clone()).ok()? {
@@ -174,7 +179,7 @@ pub fn expand(parameters: TokenStream, item: TokenStream) -> TokenStream {
             Item::Function(function) => {
                 function.check_free("#[linkage::entry]", errors);
                 let (name, label) = (&function.name, function.name.unraw().to_string());
-                let entry = destination.add(&quote!(value #label { #name }));
+                let entry = destination.add(&unnamed(&label, &quote!(#name)));
                 let entry = function.beside_free("#[linkage::entry]", &entry);
                 (!errors.any()).then(|| quote!(#tokens #entry))
             }
@@ -235,7 +240,7 @@ pub fn submit(input: TokenStream) -> TokenStream {
             None => quote!(#own_crate),
         };
         let destination = Destination::new(set, krate, &parameters, &mut errors)?;
-        Some(destination.add_in_block(&quote!(value "" { #value })))
+        Some(destination.add_in_block(&unnamed("", &value)))
     });
     errors.before(output.unwrap_or_default())
 }

@@ -104,18 +104,22 @@ pub trait Indexed {
     type Key;
     /// What users add.
     type Value: 'static;
+    /// What the section holds.
+    type Record;
 }
 
 impl<T: 'static, const ID: u64> Indexed for fn(Identity<'static, ID>) -> OrderedSet<T> {
     const ID: u64 = ID;
     type Key = i32;
     type Value = T;
+    type Record = Record<i32, T>;
 }
 
 impl<K, V: 'static, const ID: u64> Indexed for fn(Identity<'static, ID>) -> Map<K, V> {
     const ID: u64 = ID;
     type Key = K;
     type Value = V;
+    type Record = Record<K, V>;
 }
 
 /// The only kind of set that an alias may stand for.

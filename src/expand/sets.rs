@@ -58,7 +58,8 @@ macro_rules! __declare {
 
 /// Adds to a set. The request is `[path] site [parameter] subject`.
 ///
-/// A `static` subject is yet to be defined. For a `defined` one or a `value`, the caller provides a block.
+/// The subject is `static [head] NAME "name" [type] { value }`, `defined NAME "name" [type]` or
+/// `value NAME "name" [_] { value }`. For the last two, the caller provides a block.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __entry {
@@ -79,9 +80,9 @@ macro_rules! __entry {
             $value
         } [$set] $site }
     };
-    (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $text:tt { $value:expr } }) => {
+    (Set $place:tt $number:tt $set_name:tt { [$set:path] $site:tt [] value $name:ident $text:tt [_] { $value:expr } }) => {
         $crate::__private::element! {
-            $place [] __LINKAGE_ENTRY [<$set as $crate::__private::Declared<$number>>::Element] $value [$set] $site
+            $place [] $name [<$set as $crate::__private::Declared<$number>>::Element] $value [$set] $site
         }
     };
 
@@ -173,15 +174,17 @@ macro_rules! __refuse_entry {
     };
 }
 
-/// Adds a record of a static or a value to `$set`, whose declaration is `$indexed` and has `$number`.
+/// Adds a record of `$static` to `$set`, whose declaration is `$indexed` and has `$number`. Given a value,
+/// it defines that static too.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
     (
         $place:tt $set:tt ($package:tt $ordinal:tt) [$indexed:ty] $number:tt { $key:expr }
-        defined $static:ident $name:tt [$ty:ty]
+        $subject:ident $static:ident $name:tt [$ty:ty] $({ $value:expr })?
     ) => {
-        $crate::__private::element! { $place [] __LINKAGE_RECORD [$crate::__private::RecordOf<$indexed>] {
+        $(static $static: <$indexed as $crate::__private::Indexed>::Value = $value;)?
+        $crate::__private::element! { $place [] __LINKAGE_RECORD [<$indexed as $crate::__private::Indexed>::Record] (
             $crate::__private::record::<$indexed, $ty>(
                 $number,
                 $key,
@@ -192,10 +195,6 @@ macro_rules! __record {
                 $ordinal,
                 ::core::concat!(::core::module_path!(), "\0", $name, "\0", $package, "\0", ::core::file!()),
             )
-        } $set ($package $ordinal) }
-    };
-    ($place:tt $set:tt $site:tt [$indexed:ty] $number:tt $key:tt value $name:tt { $value:expr }) => {
-        static __LINKAGE_VALUE: <$indexed as $crate::__private::Indexed>::Value = $value;
-        $crate::__record! { $place $set $site [$indexed] $number $key defined __LINKAGE_VALUE $name [_] }
+        ) $set ($package $ordinal) }
     };
 }

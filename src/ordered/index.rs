@@ -7,6 +7,9 @@ use super::record::CELLS;
 use super::{Key, Record, lookup, scan, sort::By, sort::sort};
 use crate::gate::Lazy;
 
+/// Whether a map has a hash table. A bare constant keeps the other branch out of dev builds too.
+const HASHES: bool = CELLS != 0;
+
 /// Which indexes of one set are ready.
 pub struct IndexState {
     by_rank: Lazy,
@@ -117,22 +120,23 @@ impl<K: Key, V> Index<K, V, true> {
     /// Builds the index that `find` uses, which is also the cheapest check for duplicates.
     #[inline]
     pub(super) fn searchable(self) -> bool {
-        if CELLS == 0 {
-            return self.ranked();
-        }
         let records = self.records;
-        self.state.by_hash.ensure(move || lookup::build(records))
+        if HASHES {
+            self.state.by_hash.ensure(move || lookup::build(records))
+        } else {
+            self.ranked()
+        }
     }
 
     #[inline]
     pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static Record<K, V>> {
         if !self.searchable() {
             scan::find(self.records, query)
-        } else if CELLS == 0 {
+        } else if HASHES {
+            lookup::find(self.records, query)
+        } else {
             self.bisect(|rank| self.sorted(rank).key.order(query))
                 .map(|rank| self.sorted(rank))
-        } else {
-            lookup::find(self.records, query)
         }
     }
 }

@@ -34,8 +34,7 @@ mod sealed {
 /// Mixes two words by folding their product. The constants are fractions of π, and keep zeros out.
 #[inline]
 fn mix(left: u64, right: u64) -> u64 {
-    let product =
-        u128::from(left ^ 0x243f_6a88_85a3_08d3) * u128::from(right ^ 0xa409_3822_299f_31d1);
+    let product = (left ^ 0x243f_6a88_85a3_08d3) as u128 * (right ^ 0xa409_3822_299f_31d1) as u128;
     (product as u64) ^ (product >> 64) as u64
 }
 
@@ -46,17 +45,25 @@ fn ends(bytes: &[u8]) -> (u64, u64) {
         (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         (
-            u32::from_le_bytes(*first).into(),
-            u32::from_le_bytes(*last).into(),
+            u32::from_le_bytes(*first) as u64,
+            u32::from_le_bytes(*last) as u64,
         )
-    } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+    } else if let len @ 1.. = bytes.len() {
         (
-            u16::from_le_bytes([first, last]).into(),
-            bytes[bytes.len() / 2].into(),
+            bytes[0] as u64 | (bytes[len - 1] as u64) << 8,
+            bytes[len / 2] as u64,
         )
     } else {
         (0, 0)
     }
+}
+
+/// Mixes in what [`ends`] leaves out of more than 16 bytes.
+fn mix_middle(mut state: u64, bytes: &[u8]) -> u64 {
+    for word in bytes[8..bytes.len() - 1].as_chunks().0 {
+        state = mix(state, u64::from_le_bytes(*word));
+    }
+    state
 }
 
 impl sealed::Sealed for &'static str {}
@@ -75,9 +82,7 @@ impl Key for &'static str {
         let (first, last) = ends(bytes);
         let mut state = first.wrapping_add(bytes.len() as u64);
         if bytes.len() > 16 {
-            for word in bytes[8..bytes.len() - 1].as_chunks().0 {
-                state = mix(state, u64::from_le_bytes(*word));
-            }
+            state = mix_middle(state, bytes);
         }
         mix(state, last)
     }

@@ -28,7 +28,7 @@ impl<'a, K: Key, V> Table<'a, K, V> {
         // Keys that count up leave patterns in a single product; a second one spreads them.
         let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Search {
-            start: ((u128::from(spread) * (len * CELLS) as u128) >> 64) as usize,
+            start: ((spread as u128 * (len * CELLS) as u128) >> 64) as usize,
             tag: (hash as u32 & !(u32::MAX >> (len as u32).leading_zeros())) as usize,
         }
     }

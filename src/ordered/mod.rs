@@ -20,7 +20,7 @@ pub(crate) use index::Index;
 pub use index::IndexState;
 pub use key::Key;
 pub use map::{Map, MapIter};
-pub use record::{Record, RecordOf, Slots, record};
+pub use record::{Record, Slots, record};
 pub use set::{OrderedIter, OrderedSet};
 
 /// Makes `$name`, which has an `index` and a range of `ranks`, an iterator of `$read(record)`.

@@ -75,9 +75,6 @@ pub struct Record<K, V> {
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
 unsafe impl<K, V> Sync for Record<K, V> {}
 
-/// What the section of `D` holds.
-pub type RecordOf<D> = Record<<D as Indexed>::Key, <D as Indexed>::Value>;
-
 /// The record of the static `value`. The parameters after `slots` are as [`Origin`] specifies them.
 ///
 /// rustc checks and interprets this for each entry, so it is one flat call on plain values. A second
@@ -93,7 +90,7 @@ pub const fn record<D: Indexed, T: Exactly<D::Value>>(
     column: u32,
     ordinal: u32,
     text: &'static str,
-) -> RecordOf<D> {
+) -> Record<D::Key, D::Value> {
     assert!(id == D::ID, "{}", AMBIGUOUS);
     Record {
         key,

@@ -86,7 +86,7 @@ macro_rules! __directives {
 macro_rules! __claim_in_block {
     ([$($part:tt)+] $plain:tt) => {
         mod __linkage_claim {
-            ::core::arch::global_asm!($crate::__spell!(claim $($part)+));
+            ::core::arch::global_asm!($crate::__spell!(claim $($part)+), options(raw));
         }
     };
 }
