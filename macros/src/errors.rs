@@ -12,7 +12,7 @@ pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.0.push(error(&tokens, &message));
     }
 
     /// Reports at the whole attribute or macro call.
@@ -50,7 +50,12 @@ pub fn attribute(
 
 /// An error that takes effect only if a macro of the platform layer expands it.
 pub fn deferred(tokens: impl ToTokens, message: impl Display) -> TokenStream {
-    syn::Error::new_spanned(tokens, message).into_compile_error()
+    error(&tokens, &message).into_compile_error()
+}
+
+/// One instance of syn's function serves every caller.
+fn error(tokens: &dyn ToTokens, message: &dyn Display) -> syn::Error {
+    syn::Error::new_spanned(tokens, message)
 }
 
 /// `[tokens] ["parts" "of a message"]`: lets a declarative macro point at the user's tokens.
