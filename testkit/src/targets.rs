@@ -16,3 +16,14 @@ pub use emulators::{call_wasm_exports, flash_image};
 pub use report::{PrintedSet, Report};
 pub use target::Target;
 pub use wine::drive_dll;
+
+/// Defines a test for each named [`Target`], which calls `$check` with it.
+#[macro_export]
+macro_rules! for_targets {
+    ($check:ident: $($name:ident = $target:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            $check($crate::targets::Target::$target);
+        }
+    )*};
+}

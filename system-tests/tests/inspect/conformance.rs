@@ -5,26 +5,12 @@
 use std::process::Command;
 
 use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Artifact, Build, Linker, Profile, Run};
+use linkage_testkit::{Artifact, Build, Linker, Profile, Run, for_targets};
 use serde_json::{Value, json};
 
 use crate::support::{json, linkage, objcopy};
 
-macro_rules! targets {
-    ($($name:ident = $target:ident,)*) => {$(
-        #[test]
-        fn $name() {
-            for profile in conformance::PROFILES {
-                let file = conformance::build(Target::$target, profile);
-                assert_sets(&file);
-                assert_routines(&file);
-                assert_overrides(&file);
-            }
-        }
-    )*};
-}
-
-targets! {
+for_targets! { agrees_with_the_program:
     native = Native,
     native_msrv = NativeMsrv,
     address_sanitizer = AddressSanitizer,
@@ -43,6 +29,15 @@ targets! {
     android = Android,
     freebsd = FreeBsd,
     fuchsia = Fuchsia,
+}
+
+fn agrees_with_the_program(target: Target) {
+    for profile in conformance::PROFILES {
+        let file = conformance::build(target, profile);
+        assert_sets(&file);
+        assert_routines(&file);
+        assert_overrides(&file);
+    }
 }
 
 #[track_caller]

@@ -1,19 +1,10 @@
 //! The conformance program on every target, in three profiles.
 
 use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Binary, Profile};
+use linkage_testkit::{Binary, Profile, for_targets};
 
 /// Plain `release` optimises each crate, and still leaves the linker to join them.
 pub const PROFILES: [Profile; 3] = [Profile::Dev, Profile::Release, Profile::FatLto];
-
-macro_rules! for_targets {
-    ($check:ident: $($name:ident = $target:ident,)*) => {$(
-        #[test]
-        fn $name() {
-            $check(Target::$target);
-        }
-    )*};
-}
 
 for_targets! { prints_the_expected_output:
     native = Native,
