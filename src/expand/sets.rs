@@ -175,7 +175,7 @@ macro_rules! __refuse_entry {
 }
 
 /// Adds a record of `$static` to `$set`, whose declaration is `$indexed` and has `$number`. Given a value,
-/// it defines that static too.
+/// it defines that static too. The call is in parentheses, which compile faster than a block.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {

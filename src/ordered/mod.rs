@@ -2,6 +2,9 @@
 //!
 //! The linker collects one record for each entry. Each record brings a few words of scratch space, and
 //! side by side those form the indexes, so no allocator is needed.
+//!
+//! A user's crate compiles the generic code here once for each set, and in a dev build each iterator
+//! adapter is several more functions. So that code keeps to plain loops and casts.
 
 mod index;
 mod key;

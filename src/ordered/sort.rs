@@ -120,13 +120,14 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
             *next += 1;
         }
 
-        let (mut start, mut then) = (range.start, (field + 1, 0));
-        for &mut end in &mut next {
+        let mut start = next[0] as usize;
+        self.sort(range.start..start, field + 1, 0, splits);
+        for &end in &next {
             let end = end as usize;
             if end - start > 1 {
-                self.sort(start..end, then.0, then.1, splits);
+                self.sort(start..end, field, depth + 1, splits);
             }
-            (start, then) = (end, (field, depth + 1));
+            start = end;
         }
     }
 
