@@ -40,8 +40,42 @@ fn UpperCase() -> u8 {
     4
 }
 
+#[deprecated]
+#[linkage::linkage(align = 64)]
+static OLD_ALIGNED: u8 = 5;
+
+#[deprecated]
+#[linkage::linkage(weak)]
+static OLD_WEAK: u8 = 6;
+
+#[deprecated]
+#[linkage::linkage(weak)]
+fn old_weak() -> u8 {
+    7
+}
+
 #[cfg(target_os = "linux")]
 mod private {
+    #[expect(dead_code)]
+    #[linkage::linkage(section = ".rodata.quiet")]
+    static FORGOTTEN: u8 = 1;
+
+    #[deprecated]
+    #[linkage::linkage(section = ".rodata.quiet", used)]
+    static OLD_CONSTANT: u8 = 2;
+
+    #[deprecated]
+    #[linkage::linkage(align = 64, section = ".text.quiet")]
+    fn old_aligned<'a>(_: &'a u8, _: &u8, _: fn(&u8)) -> &'a u8 {
+        &8
+    }
+
+    #[test]
+    #[expect(deprecated)]
+    fn an_aligned_function_may_have_lifetimes() {
+        assert_eq!(old_aligned(&0, &0, |_| ()), &8);
+    }
+
     linkage::vector_table! {
         #[section = "quiet_vectors"]
         unsafe mod vectors { QUIET }
@@ -61,4 +95,10 @@ fn items_with_lint_attributes_work() {
         (lower_case, UpperCase(), size_of::<WithAnOldField>()),
         (3, 4, 1)
     );
+}
+
+#[test]
+#[expect(deprecated)]
+fn only_a_use_of_a_deprecated_item_is_reported() {
+    assert_eq!((OLD_ALIGNED, OLD_WEAK, old_weak()), (5, 6, 7));
 }

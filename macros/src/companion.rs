@@ -107,6 +107,12 @@ pub fn type_for(
     }
 }
 
+/// What the declaration that [`type_for`] defined takes: a set's element, or the type of an override.
+pub fn element(krate: &TokenStream, name: &Ident, id: Identity) -> TokenStream {
+    let (name, number) = (ours(name), id.number());
+    quote!(<#name as #krate::__private::Declared<#number>>::Element)
+}
+
 /// Asks the declaration at `path` to call `linkage::callback!`.
 pub fn ask(
     path: &TokenStream,

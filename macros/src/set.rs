@@ -169,7 +169,7 @@ fn declare(
         None => quote!((hashed #text)),
     };
     let alias = companion::ours(name);
-    let declared = quote!(<#alias as #krate::__private::Declared<#number>>::Element);
+    let declared = companion::element(krate, name, id);
     let (spelt, described) = match element {
         Some(element) => (element.clone(), element.clone()),
         None => (ty.clone(), declared.clone()),

@@ -92,6 +92,10 @@ pub const fn check_static<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64
     check_entry::<D, T, ID>(id);
 }
 
+/// Checks that what is stored can be read as it was declared. The two have a copy each of the user's type,
+/// which an attribute may change, and in which a macro may expand differently.
+pub const fn check_storage<T: 'static>(_declared: *const T, _stored: *const T) {}
+
 /// The declaration of an ordered set or a map. It leaves `ID` out for the reason that [`check_entry`] gives.
 #[diagnostic::on_unimplemented(
     message = "this path names more than one thing",

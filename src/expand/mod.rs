@@ -26,12 +26,12 @@ pub struct Address(pub *const ());
 unsafe impl Sync for Address {}
 
 /// A value that the compiler must assume has whatever interior mutability `T` has.
-pub const fn no_values<T>() -> [T; 0] {
+pub const fn no_values<T>(_like: *const T) -> [T; 0] {
     []
 }
 
-/// Naming this checks that a static may hold `T`.
-pub fn shareable<T: Sync>() {}
+/// Checks that a `static mut` could be an immutable one.
+pub const fn shareable<T: Sync>(_: *const T) {}
 
 /// A type that makes no promise about its bytes.
 #[diagnostic::on_unimplemented(
@@ -43,8 +43,8 @@ pub trait Uninitialised {}
 impl<T> Uninitialised for core::mem::MaybeUninit<T> {}
 impl<T: Uninitialised, const N: usize> Uninitialised for [T; N] {}
 
-/// Naming this checks that `T` needs no initialisation.
-pub fn uninitialised<T: Uninitialised>() {}
+/// Checks that a static needs no initialisation.
+pub const fn uninitialised<T: Uninitialised>(_: *const T) {}
 
 /// The descriptor of a plain set of an undescribed `T`.
 pub const fn descriptor<T>(
@@ -115,7 +115,7 @@ macro_rules! __note_of {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section {
-    ($ty:ty) => {
-        const _: &[$ty; 0] = &$crate::__private::no_values();
+    ($name:ident: $ty:ty) => {
+        const __LINKAGE_CHECK: &[$ty; 0] = &$crate::__private::no_values(&raw const $name);
     };
 }

@@ -17,6 +17,7 @@ macro_rules! __overrides {
     }) => {
         $crate::__replace! { $id $symbol $hidden $site static $head $static [$ty] $explicit {
             $crate::__private::check_static::<$path, $ty, _>(&raw const $static, $number);
+            $crate::__private::check_storage(&raw const $static, &raw const __LINKAGE_OVERRIDE);
             $value
         } }
         $crate::__only_override!($id, $weak, $name);

@@ -36,6 +36,6 @@ macro_rules! __check_element {
 #[macro_export]
 macro_rules! __entries_stay_in_flash_so_put_mutable_parts_behind_a_reference_or_use_an_ordered_set {
     ($element:ty) => {
-        const _: &[$element; 0] = &$crate::__private::no_values();
+        const _: &[$element; 0] = &$crate::__private::no_values(::core::ptr::null());
     };
 }

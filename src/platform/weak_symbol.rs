@@ -7,7 +7,8 @@ macro_rules! __unless_weak_symbols {
     ($($refusal:tt)*) => {};
 }
 
-/// Defines `$callee`, which calls the override of `$name` or else `$default`.
+/// Defines `$callee`, which calls the override of `$name` or else `$default`. `$declaration` declares
+/// `__linkage_symbol`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __weak_function {
@@ -20,6 +21,8 @@ macro_rules! __weak_function {
             #[link_name = $crate::__spell!(link_name $name)]
             $($declaration)*
         }
+        // SAFETY: the default and the override are checked against `$pointer`, not against the declaration.
+        const $callee: $pointer = unsafe { ::core::mem::transmute(__linkage_symbol as *const ()) };
         $crate::__weak_function!(@alias $id $name $hidden $default);
     };
     // On Mach-O, lld moves every symbol at a replaced default's address to the override, and the optimiser

@@ -26,7 +26,7 @@ macro_rules! __weak_static {
         $($attribute)*
         #[unsafe(export_name = $name)]
         static mut $default: $ty = {
-            let _ = $crate::__private::shareable::<$ty>;
+            $crate::__private::shareable(&raw const $default);
             $value
         };
     };

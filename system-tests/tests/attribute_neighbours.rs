@@ -72,26 +72,3 @@ fn a_later_attribute_cannot_change_an_entrys_type() {
         "{error}"
     );
 }
-
-#[test]
-fn a_macro_in_an_entrys_type_cannot_give_the_check_another_type() {
-    let alternate = r#"
-        extern crate proc_macro;
-        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-        #[proc_macro]
-        pub fn alternate(types: proc_macro::TokenStream) -> proc_macro::TokenStream {
-            static SECOND: AtomicBool = AtomicBool::new(false);
-            types.into_iter().nth(SECOND.fetch_not(Relaxed).into()).unwrap().into()
-        }"#;
-    let alternate = Package::proc_macro("alternate", alternate).without_linkage();
-    for types in ["u8 u64", "u64 u8"] {
-        let source = format!(
-            "#[linkage::set] static BYTES: linkage::Set<u8>;
-            #[linkage::entry(BYTES)] static ONE: alternate::alternate!({types}) = 1;
-            fn main() {{}}"
-        );
-        let program = Package::bin("alternating", &source).dependency(&alternate);
-        let error = Build::new(&program).build_error();
-        assert!(error.contains("u64`"), "{types}: {error}");
-    }
-}

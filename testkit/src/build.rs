@@ -133,15 +133,21 @@ impl Build {
     /// Builds the package, and returns its program or library.
     #[track_caller]
     pub fn build(&self) -> Artifact {
+        match self.try_build() {
+            Ok(artifact) => artifact,
+            Err(failure) => panic!("{failure}"),
+        }
+    }
+
+    /// The same, or else the command and what cargo printed.
+    pub fn try_build(&self) -> Result<Artifact, String> {
         let (mut cargo, _lock) = self.prepare("build");
         let finished = cargo
             .arg("--message-format=json-render-diagnostics")
             .finish();
-        assert!(
-            finished.status.success(),
-            "{cargo:?} failed:\n{}",
-            finished.stderr
-        );
+        if !finished.status.success() {
+            return Err(format!("{cargo:?} failed:\n{}", finished.stderr));
+        }
         // A library may finish before its dependencies do, as it needs only their metadata.
         let folder = cargo.get_current_dir().expect("the package's folder");
         let of_this_package = |message: &&str| {
@@ -151,7 +157,7 @@ impl Build {
             })
         };
         let messages: Vec<_> = finished.stdout.lines().filter(of_this_package).collect();
-        Artifact::copy_of(&last_artifact(&messages.join("\n")))
+        Ok(Artifact::copy_of(&last_artifact(&messages.join("\n"))))
     }
 
     /// Expects the build to fail, and returns what cargo printed.

@@ -241,6 +241,7 @@ fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
                 (symbol, Some(alias))
             }
         };
+        let allow = function.attributes.allow_deprecated();
         let attributes = function.attributes.remove_public();
         let visibility = std::mem::take(&mut function.visibility);
         let safety = function
@@ -262,10 +263,16 @@ fn behind_aligned_entry(request: &Request, function: &Function) -> TokenStream {
                 #visibility #safety #declaration
             }
             const _: () = {
-                #placement #function
-                const _: #pointer = #name;
-                #krate::__aligned_entry! { [#export] __linkage_entry, #section, #align, #id, #name }
-                #alias #items
+                #allow
+                let __linkage_declared = #name;
+                {
+                    #placement #function
+                    const _: #pointer = #name;
+                    // Each has its own copy of the signature, and they share an array only if those agree.
+                    let _ = [__linkage_declared, #name];
+                    #krate::__aligned_entry! { [#export] __linkage_entry, #section, #align, #id, #name }
+                    #alias #items
+                }
             };
         }
     });

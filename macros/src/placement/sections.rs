@@ -194,7 +194,14 @@ fn check_role(
             "the loader or toolchain gives this section a meaning that the item could break",
         );
     }
-    let Some(Static { ty, mutability, .. }) = item else {
+    let Some(Static {
+        attributes,
+        mutability,
+        name,
+        ty,
+        ..
+    }) = item
+    else {
         let runs = matches!(
             role,
             Role::Code | Role::Custom | Role::CustomInFlash | Role::CustomInText
@@ -206,10 +213,16 @@ fn check_role(
         };
     };
     let at_section = section.span().resolved_at(Span::call_site());
-    let uninitialised = quote!(const _: fn() = #krate::__private::uninitialised::<#ty>;);
-    let read_only = quote_spanned! {at_section=>
-        #krate::__a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section! { #ty }
-    };
+    // The address ties the copy of the type to the static. In a constant that has a name and is never
+    // used, it does not hide the static from the dead-code lint.
+    let allow = attributes.allow_deprecated();
+    let apart = |check| quote!(#allow const _: () = { #check };);
+    let uninitialised = apart(quote! {
+        const __LINKAGE_CHECK: () = #krate::__private::uninitialised::<#ty>(&raw const #name);
+    });
+    let read_only = apart(quote_spanned! {at_section=>
+        #krate::__a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section! { #name: #ty }
+    });
     match role {
         Role::Code => {
             refuse("this section holds code, and data in it may be unreadable or make it writable")

@@ -91,6 +91,7 @@ pub fn declaration(item: &mut Static, symbol: &str) -> TokenStream {
 /// with the user's type, is declared at the same address.
 fn aligned(request: &Request, item: &Static) -> TokenStream {
     let Request { krate, align, .. } = request;
+    let allow = item.attributes.allow_deprecated();
     Identity::of(&item.name).per_build(krate, &|id| {
         let mut item = item.clone();
         let symbol = match &request.name {
@@ -98,7 +99,7 @@ fn aligned(request: &Request, item: &Static) -> TokenStream {
             None => format!("linkage_{}_{}", id.text(), item.name.unraw()),
         };
         let declaration = declaration(&mut item, &symbol);
-        let Static { attributes, mutability, ty, value, .. } = &item;
+        let Static { attributes, mutability, name, ty, value, .. } = &item;
         let used = request.used.as_ref().map(|_| quote!(#[used]));
         let (section, export) = (request.section_attribute(), request.export_attribute());
         let mut storage = quote! {
@@ -115,7 +116,9 @@ fn aligned(request: &Request, item: &Static) -> TokenStream {
             const _: () = {
                 #[repr(C, align(#align))]
                 struct __LinkageAligned<T> { value: T }
-                const _: *const __LinkageAligned<#ty> = &raw const __LINKAGE_STORAGE;
+                const fn __linkage_unwrap<T>(storage: *const __LinkageAligned<T>) -> *const T { storage.cast() }
+                #allow
+                const _: () = #krate::__private::check_storage(&raw const #name, __linkage_unwrap(&raw const __LINKAGE_STORAGE));
                 #storage #keep #visibility
             };
         }

@@ -89,7 +89,6 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
         ..
     } = function;
     let (names, types): (Vec<_>, Vec<_>) = function.named_parameters().into_iter().unzip();
-    let pointer = function.pointer();
 
     let mut default = function.clone();
     default.attributes.relax();
@@ -103,7 +102,7 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
     );
     let default_name = &default.name;
     let (lint, abi) = (function.allow_foreign_types(), function.abi());
-    let declaration = function.declaration(&format_ident!("__linkage_weak"));
+    let declaration = function.declaration(&format_ident!("__linkage_symbol"));
     let (section, keep) = (
         request.section_attribute(),
         functions::keep(request, &quote!(#default_name)),
@@ -111,7 +110,8 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
 
     Identity::of(name).per_build(krate, &|id| {
         let symbol = Symbol::new(request, name, id);
-        let published = symbol.publish(request, "WeakFunction", visibility, name, id, &pointer);
+        let published = symbol.publish(request, "WeakFunction", visibility, name, id, &function.pointer());
+        let pointer = companion::element(krate, name, id);
         let Symbol { id, name: symbol, visibility: hidden, .. } = symbol;
         quote! {
             #attributes
@@ -121,10 +121,10 @@ pub fn expand_function(request: &Request, function: &Function) -> TokenStream {
                 const _: #pointer = #default_name;
                 #keep
                 #krate::__weak_function! {
-                    #id #symbol #hidden #default_name __linkage_weak [#pointer] [#lint] #abi { #declaration }
+                    #id #symbol #hidden #default_name __LINKAGE_WEAK [#pointer] [#lint] #abi { #declaration }
                 }
                 // SAFETY: the symbol is the default, or an override that was checked against it.
-                unsafe { __linkage_weak(#(#names),*) }
+                unsafe { __LINKAGE_WEAK(#(#names),*) }
             }
             #published
         }
@@ -139,21 +139,26 @@ pub fn expand_static(request: &Request, item: &Static, errors: &mut Errors) -> O
         );
         return None;
     }
-    let krate = &request.krate;
+    let (krate, allow) = (&request.krate, item.attributes.allow_deprecated());
     Some(Identity::of(&item.name).per_build(krate, &|id| {
         let mut item = item.clone();
         let symbol = Symbol::new(request, &item.name, id);
         let published = symbol.publish(request, "WeakStatic", &item.visibility, &item.name, id, &item.ty);
+        let expected = companion::element(krate, &item.name, id);
         let Symbol { id, name: symbol, visibility: hidden, .. } = symbol;
         let declaration = statics::declaration(&mut item, &symbol);
-        let Static { attributes, ty, value, .. } = &item;
+        let Static { attributes, name, ty, value, .. } = &item;
         let (used, section) = (request.used.as_ref().map(|_| quote!(#[used])), request.section_attribute());
         let keep = statics::keep(request, quote!(__LINKAGE_DEFAULT));
         quote! {
             #declaration
             const _: () = {
                 #krate::__weak_static! { #id #symbol #hidden [#attributes #used #section] __LINKAGE_DEFAULT [#ty] { #value } }
-                const _: *const #ty = &raw const __LINKAGE_DEFAULT;
+                #allow
+                const _: () = {
+                    #krate::__private::check_storage(&raw const #name, &raw const __LINKAGE_DEFAULT);
+                    #krate::__private::check_storage(&raw const #name, ::core::ptr::null::<#expected>());
+                };
                 #keep
             };
             #published
