@@ -137,3 +137,14 @@ pub fn error_at(input: TokenStream) -> TokenStream {
 pub fn __impl_header(_: TokenStream, item: TokenStream) -> TokenStream {
     item
 }
+
+/// Gives all tokens of a declarative macro one location.
+///
+/// Past some 30,000 expansions in a crate, rustc keeps every distinct span of every expansion in one hash
+/// table. With thousands of entries that table outgrows the cache, so a macro that each entry expands
+/// should add one span to it, and not one for each token.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn one_span(_: TokenStream, item: TokenStream) -> TokenStream {
+    syntax::fragments::located_at(item.into(), proc_macro2::Span::call_site()).into()
+}

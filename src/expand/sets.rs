@@ -60,6 +60,7 @@ macro_rules! __declare {
 ///
 /// The subject is `static [head] NAME "name" [type] { value }`, `defined NAME "name" [type]` or
 /// `value NAME "name" [_] { value }`. For the last two, the caller provides a block.
+#[linkage_attr_macros::one_span]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __entry {
@@ -176,6 +177,7 @@ macro_rules! __refuse_entry {
 
 /// Adds a record of `$static` to `$set`, whose declaration is `$indexed` and has `$number`. Given a value,
 /// it defines that static too. The call is in parentheses, which compile faster than a block.
+#[linkage_attr_macros::one_span]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {

@@ -81,6 +81,7 @@ macro_rules! __directives {
 ///
 /// This compiles in a third of the time of `__directives!`. The module lets `global_asm!` stand in a
 /// block, and there it gets no object file of its own.
+#[linkage_attr_macros::one_span]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __claim_in_block {

@@ -4,6 +4,7 @@
 //! same flags, so a read-only one lands in flash and needs no start-up code.
 
 #[path = "elf_syntax.rs"]
+#[macro_use]
 mod syntax;
 #[path = "whole.rs"]
 mod whole;

@@ -121,6 +121,7 @@ macro_rules! __bounds {
     };
 }
 
+#[linkage_attr_macros::one_span]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_section {

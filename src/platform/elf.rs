@@ -5,6 +5,7 @@ mod init_array;
 #[path = "elf_split.rs"]
 mod split;
 #[path = "elf_syntax.rs"]
+#[macro_use]
 mod syntax;
 
 pub(super) use split::{index_of_copy, span};

@@ -27,6 +27,7 @@ macro_rules! __start_stop {
     };
 }
 
+#[linkage_attr_macros::one_span]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_section {

@@ -3,12 +3,13 @@
 use super::{format, section};
 use crate::format::Bounds;
 
+// This crate has no path to a macro that an attribute has rewritten, so these come by `macro_use`.
 pub(crate) mod support {
     pub use super::Storage;
     /// Makes a second entry with a literal key fail the build.
-    pub use crate::__claim_in_block as claim_key;
+    pub use __claim_in_block as claim_key;
     /// Adds a static to a plain set: `place [head] name [type] value [set] site`.
-    pub use crate::__in_section as element;
+    pub use __in_section as element;
 }
 
 #[cfg(feature = "std")]

@@ -27,15 +27,8 @@
     path = "elf.rs"
 )]
 #[path = "unknown.rs"]
+#[macro_use]
 pub(crate) mod format;
-
-/// Who gathers a set's entries: the linker, or constructors.
-#[cfg_attr(
-    any(target_family = "wasm", miri, linkage_portable),
-    path = "portable.rs"
-)]
-#[path = "linked.rs"]
-pub(crate) mod collector;
 
 /// Whether every supported Rust has stable assembly for the CPU.
 #[cfg_attr(miri, path = "no_assembler.rs")]
@@ -54,7 +47,16 @@ pub(crate) mod collector;
     path = "assembler.rs"
 )]
 #[path = "no_assembler.rs"]
+#[macro_use]
 pub(crate) mod assembler;
+
+/// Who gathers a set's entries: the linker, or constructors.
+#[cfg_attr(
+    any(target_family = "wasm", miri, linkage_portable),
+    path = "portable.rs"
+)]
+#[path = "linked.rs"]
+pub(crate) mod collector;
 
 /// Whether a loader fills every section, or the program runs from flash.
 #[cfg_attr(

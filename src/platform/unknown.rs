@@ -7,6 +7,7 @@ compile_error!(
 
 // Any format's definitions keep that message the only one.
 #[path = "bare.rs"]
+#[macro_use]
 mod stand_in;
 pub(crate) use stand_in::SORTS_CONSTRUCTORS;
 pub(super) use stand_in::{index_of_copy, span};

@@ -3,7 +3,7 @@
 //! `$e * 2` multiplies all of `$e`. rustc forgets that for any level of tokens that a procedural macro
 //! takes apart, so such a fragment gets real parentheses first.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
 use super::types::{self, Reference};
 
@@ -73,4 +73,17 @@ fn needs_parentheses(fragment: &Group, before: &[TokenTree], next: Option<&Token
     let tokens = fragment.stream();
     !types::is_one_operand(&tokens)
         || (Reference::parse(&tokens).is_some() && next.is_some_and(is_postfix))
+}
+
+/// `tokens`, all at `place`. Their names resolve as they did.
+pub fn located_at(tokens: TokenStream, place: Span) -> TokenStream {
+    let mut moved = Vec::new();
+    for mut token in tokens {
+        if let TokenTree::Group(group) = &token {
+            token = refilled(group, located_at(group.stream(), place)).into();
+        }
+        token.set_span(token.span().located_at(place));
+        moved.push(token);
+    }
+    moved.into_iter().collect()
 }
