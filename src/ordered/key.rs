@@ -4,6 +4,7 @@ use core::cmp::Ordering;
 use core::fmt::Debug;
 
 use crate::Describe;
+use crate::platform::assembler::prefetch;
 
 /// A type that a [`Map`](crate::Map) can be keyed by: `&'static str` or an integer.
 #[diagnostic::on_unimplemented(
@@ -25,6 +26,10 @@ pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     /// One of the bytes that keys sort by.
     #[doc(hidden)]
     fn byte(self, depth: usize) -> Option<u8>;
+    /// Starts to fetch what lies outside the record.
+    #[doc(hidden)]
+    #[inline]
+    fn prefetch(self) {}
 }
 
 mod sealed {
@@ -103,6 +108,11 @@ impl Key for &'static str {
     #[inline]
     fn byte(self, depth: usize) -> Option<u8> {
         self.as_bytes().get(depth).copied()
+    }
+
+    #[inline]
+    fn prefetch(self) {
+        prefetch(self.as_ptr());
     }
 }
 

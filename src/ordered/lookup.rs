@@ -3,14 +3,14 @@
 //! A full cell holds one more than a record's number, and bits of its key's hash above that. With those,
 //! a search passes other keys without fetching their records.
 
-use core::hint::black_box;
 use core::ptr;
 
 use super::record::{CELLS, Slot};
 use super::{Key, Record};
+use crate::platform::assembler::prefetch;
 
-/// How many records are inserted together. Their cells are fetched first, so that the cache misses overlap.
-const BATCH: usize = 128;
+/// How many records lie between the stages of [`build`].
+const LEAD: usize = 32;
 
 /// Where the search for a key starts, and what its cell holds besides the record's number.
 #[derive(Clone, Copy)]
@@ -65,6 +65,16 @@ impl<'a, K: Key, V> Table<'a, K, V> {
 
     #[inline]
     fn insert(&self, number: usize, search: Search) {
+        let cell = self.cell(search.start);
+        match cell.get() {
+            0 => cell.set((number + 1) | search.tag),
+            _ => self.insert_further(number, search),
+        }
+    }
+
+    /// Few records get here, and comparing keys would crowd the registers of the others' loop.
+    #[inline(never)]
+    fn insert_further(&self, number: usize, search: Search) {
         let record = &self.0[number];
         match self.probe(search, record.key.as_query()) {
             Err(cell) => cell.set((number + 1) | search.tag),
@@ -75,24 +85,23 @@ impl<'a, K: Key, V> Table<'a, K, V> {
     }
 }
 
+/// Each record has its key fetched, then its cell, and is then inserted. The stages run [`LEAD`] records
+/// apart, so that the cache misses overlap.
 pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
     let table = Table(records);
-    let mut searches = [Search { start: 0, tag: 0 }; BATCH];
-    let mut first = 0;
-    while first < records.len() {
-        let batch = first..records.len().min(first + BATCH);
-        for number in batch.clone() {
-            searches[number % BATCH] = table.search(records[number].key.as_query());
+    let mut waiting = [Search { start: 0, tag: 0 }; LEAD];
+    for number in 0..records.len() + LEAD {
+        if let Some(ahead) = records.get(number + LEAD) {
+            ahead.key.prefetch();
         }
-        let mut fetched = 0;
-        for number in batch.clone() {
-            fetched |= table.cell(searches[number % BATCH].start).get();
+        let search = &mut waiting[number % LEAD];
+        if number >= LEAD {
+            table.insert(number - LEAD, *search);
         }
-        black_box(fetched);
-        for number in batch {
-            table.insert(number, searches[number % BATCH]);
+        if let Some(record) = records.get(number) {
+            *search = table.search(record.key.as_query());
+            prefetch(table.cell(search.start));
         }
-        first += BATCH;
     }
 }
 

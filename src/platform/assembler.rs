@@ -1,4 +1,4 @@
-//! Symbol control through the assembler.
+//! Symbol control and hints through the assembler.
 
 // On COFF, GNU ld resolves a weak default only for references from the object file that defines it.
 #[cfg_attr(
@@ -23,6 +23,21 @@ pub(super) fn opaque(mut pointer: *const u8) -> *const u8 {
         core::arch::asm!("/* {0} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
     }
     pointer
+}
+
+/// Starts to bring an address into the cache, on the CPUs where large maps are common.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, which no address makes fault.
+    unsafe {
+        core::arch::asm!("prefetcht0 [{}]", in(reg) _place, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: it is only a hint, which no address makes fault.
+    unsafe {
+        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) _place, options(readonly, nostack, preserves_flags));
+    }
 }
 
 #[doc(hidden)]
