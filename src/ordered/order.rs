@@ -60,6 +60,11 @@ impl<K: Key, V> Order for ByUniqueKey<'_, K, V> {
     }
 
     #[inline]
+    fn prefetch(&self, number: usize) {
+        self.0[number].key.prefetch();
+    }
+
+    #[inline]
     fn precedes(&self, one: usize, other: usize) -> bool {
         let (one, other) = (&self.0[one], &self.0[other]);
         match one.key.cmp(&other.key) {

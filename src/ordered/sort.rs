@@ -6,6 +6,8 @@ use super::record::Slot;
 
 /// Below this many, comparing is quicker than counting.
 const FEW: usize = 32;
+/// How many positions ahead a pass fetches.
+const LEAD: usize = 16;
 /// One for each byte, after one for the strings that have ended.
 const GROUPS: usize = 257;
 /// Each split takes a kilobyte of stack. Small machines make none, and so have no code for it.
@@ -25,6 +27,9 @@ pub(super) trait Order {
     fn same(&self, _one: usize, _other: usize, _field: usize) -> bool {
         false
     }
+
+    /// Says that a number's bytes will soon be read.
+    fn prefetch(&self, _number: usize) {}
 
     /// The whole order.
     fn precedes(&self, one: usize, other: usize) -> bool;
@@ -47,7 +52,9 @@ pub(super) fn sort<'a>(
         scratch,
         order,
     };
-    sorter.sort(0..len, 0, 0, SPLITS);
+    // A split keeps a number and its group in one slot.
+    let fits = len <= u32::MAX as usize / GROUPS;
+    sorter.sort(0..len, 0, 0, if fits { SPLITS } else { 0 });
 }
 
 struct Sorter<S, T, O> {
@@ -59,6 +66,15 @@ struct Sorter<S, T, O> {
 impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S, T, O> {
     fn number(&self, position: usize) -> usize {
         (self.slot)(position).get()
+    }
+
+    /// The number at `position` in a pass up to `end`. It fetches ahead, so that cache misses overlap.
+    #[inline]
+    fn visit(&self, position: usize, end: usize) -> usize {
+        if position + LEAD < end {
+            self.order.prefetch(self.number(position + LEAD));
+        }
+        self.number(position)
     }
 
     /// Sorts `range`, whose numbers agree up to byte `depth` of `field`.
@@ -77,7 +93,7 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
         let (order, first) = (&self.order, self.number(range.start));
         let mut difference = None;
         for position in range.start + 1..range.end {
-            let number = self.number(position);
+            let number = self.visit(position, range.end);
             if order.same(first, number, field) {
                 continue;
             }
@@ -105,18 +121,19 @@ impl<'a, S: Fn(usize) -> &'a Slot, T: Fn(usize) -> &'a Slot, O: Order> Sorter<S,
         };
         let mut next = [0_u32; GROUPS];
         for position in range.start..range.end {
-            let number = self.number(position);
-            (self.scratch)(position).set(number);
-            next[group(number)] += 1;
+            let number = self.visit(position, range.end);
+            let group = group(number);
+            (self.scratch)(position).set(number * GROUPS + group);
+            next[group] += 1;
         }
         let mut total = range.start as u32;
         for next in &mut next {
             (*next, total) = (total, total + *next);
         }
         for position in range.start..range.end {
-            let number = (self.scratch)(position).get();
-            let next = &mut next[group(number)];
-            (self.slot)(*next as usize).set(number);
+            let both = (self.scratch)(position).get();
+            let next = &mut next[both % GROUPS];
+            (self.slot)(*next as usize).set(both / GROUPS);
             *next += 1;
         }
 
