@@ -5,6 +5,7 @@
 extern crate std;
 
 mod describe;
+#[macro_use]
 mod expand;
 #[doc(hidden)]
 pub mod format;
@@ -21,6 +22,8 @@ pub use describe::Describe;
 pub use images::{Image, ImageError};
 pub use linkage_attr_macros::{Describe, entry, fini, handler, init, linkage, overrides, set};
 pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
+#[doc(hidden)]
+pub use platform::support::plain_entry as __plain_entry;
 pub use routines::{run_fini, run_init};
 pub use set::Set;
 

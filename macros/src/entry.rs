@@ -54,7 +54,11 @@ impl Destination {
         } = self;
         let site = identity::site_of(*ordinal);
         let request = quote!([#set] #site [#position] #subject);
-        let mut output = companion::ask(set, krate, "__entry", &request);
+        let callback = match position.is_empty() {
+            true => "__plain_entry",
+            false => "__entry",
+        };
+        let mut output = companion::ask(set, krate, callback, &request);
         if cfg!(feature = "images") {
             output.extend(companion::ask(set, krate, "__contribute", &quote!([#set])));
         }

@@ -75,28 +75,41 @@ impl<T> Exactly<T> for T {}
 pub(crate) const AMBIGUOUS: &str =
     "this path names more than one thing: import the declaration by name, or write its full path";
 
+/// As [`Declared`], for a caller that compares `ID` itself: rustc compiles each const argument as an item
+/// of its own.
+#[diagnostic::on_unimplemented(
+    message = "this path names more than one thing",
+    label = "import the declaration by name, or write its full path"
+)]
+pub trait Identified {
+    /// What its macro must have given.
+    const ID: u64;
+    /// What users add.
+    type Element;
+}
+
+impl<C: Contents, const ID: u64> Identified for fn(Identity<'static, ID>) -> C {
+    const ID: u64 = ID;
+    type Element = C::Element;
+}
+
 /// Checks that a static's type is the element type of `D`.
-///
-/// `ID` is inferred and then compared, because rustc compiles each const argument as an item of its own.
 #[track_caller]
-pub const fn check_entry<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(id: u64) {
-    assert!(id == ID, "{}", AMBIGUOUS);
+pub const fn check_entry<D: Identified, T: Exactly<D::Element>>(id: u64) {
+    assert!(id == D::ID, "{}", AMBIGUOUS);
 }
 
 /// As [`check_entry`]. The address shows that the static really has the type `T`.
 #[track_caller]
-pub const fn check_static<D: Declared<ID>, T: Exactly<D::Element>, const ID: u64>(
-    _address: *const T,
-    id: u64,
-) {
-    check_entry::<D, T, ID>(id);
+pub const fn check_static<D: Identified, T: Exactly<D::Element>>(_address: *const T, id: u64) {
+    check_entry::<D, T>(id);
 }
 
 /// Checks that what is stored can be read as it was declared. The two have a copy each of the user's type,
 /// which an attribute may change, and in which a macro may expand differently.
 pub const fn check_storage<T: 'static>(_declared: *const T, _stored: *const T) {}
 
-/// The declaration of an ordered set or a map. It leaves `ID` out for the reason that [`check_entry`] gives.
+/// The declaration of an ordered set or a map. Like [`Identified`], it leaves `ID` to the caller.
 #[diagnostic::on_unimplemented(
     message = "this path names more than one thing",
     label = "import the declaration by name, or write its full path"

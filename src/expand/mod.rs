@@ -7,6 +7,7 @@
 mod declared;
 mod overrides;
 mod routines;
+#[macro_use]
 mod sets;
 
 use crate::format::{self, Bounds, Descriptor, Kind, RecordLayout, Text, TypeRef};

@@ -16,7 +16,7 @@ macro_rules! __overrides {
         [$path:path] $site:tt $name:tt static $head:tt $static:ident [$ty:ty] $explicit:tt { $value:expr }
     }) => {
         $crate::__replace! { $id $symbol $hidden $site static $head $static [$ty] $explicit {
-            $crate::__private::check_static::<$path, $ty, _>(&raw const $static, $number);
+            $crate::__private::check_static::<$path, $ty>(&raw const $static, $number);
             $crate::__private::check_storage(&raw const $static, &raw const __LINKAGE_OVERRIDE);
             $value
         } }

@@ -68,7 +68,7 @@ macro_rules! __entry {
         [$set:path] $site:tt [] static [$($public:ident $($scope:tt)?)?] $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
         $crate::__private::element! { $place [$($public $($scope)?)?] $name [$ty] {
-            $crate::__private::check_entry::<$set, $ty, _>($number);
+            $crate::__private::check_entry::<$set, $ty>($number);
             $value
         } [$set] $site }
     };
@@ -77,7 +77,7 @@ macro_rules! __entry {
         [$set:path] $site:tt [] static $head:tt $name:ident $text:tt [$ty:ty] { $value:expr }
     }) => {
         $crate::__private::element! { $place $head $name [$ty] {
-            $crate::__private::check_static::<$set, $ty, _>($crate::__entry_address!($place $name), $number);
+            $crate::__private::check_static::<$set, $ty>($crate::__entry_address!($place $name), $number);
             $value
         } [$set] $site }
     };

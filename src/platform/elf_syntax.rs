@@ -38,6 +38,30 @@ macro_rules! __in_section {
     };
 }
 
+/// `__entry!`, with its commonest arms written out down to the section's name. The calls that this spares
+/// would slow a large set's build by a twentieth.
+#[linkage_attr_macros::one_span]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __elf_entry {
+    (Set (hashed $id:tt) $number:tt $set_name:tt {
+        [$set:path] $site:tt [] static [$($public:ident $($scope:tt)?)?] $name:tt $text:tt [$ty:ty] { $value:expr }
+    }) => {
+        #[used]
+        #[unsafe(link_section = ::core::concat!("linkage_", $id, "_data"))]
+        $($public $($scope)?)? static $name: $ty = {
+            $crate::__private::check_entry::<$set, $ty>($number);
+            $value
+        };
+    };
+    (Set (hashed $id:tt) $number:tt $set_name:tt { [$set:path] $site:tt [] value $name:tt $text:tt [_] { $value:expr } }) => {
+        #[used]
+        #[unsafe(link_section = ::core::concat!("linkage_", $id, "_data"))]
+        static $name: <$set as $crate::__private::Declared<$number>>::Element = $value;
+    };
+    ($($request:tt)*) => { $crate::__entry! { $($request)* } };
+}
+
 /// `#[used]` is enough: it sets `SHF_GNU_RETAIN`.
 #[doc(hidden)]
 #[macro_export]

@@ -10,6 +10,11 @@ pub(crate) mod support {
     pub use __claim_in_block as claim_key;
     /// Adds a static to a plain set: `place [head] name [type] value [set] site`.
     pub use __in_section as element;
+    // What an entry without `order` or `key` calls back.
+    crate::__by_format! {
+        elf { pub use __elf_entry as plain_entry; } bare { pub use __elf_entry as plain_entry; }
+        coff { pub use __entry as plain_entry; } macho { pub use __entry as plain_entry; } wasm {}
+    }
 }
 
 #[cfg(feature = "std")]

@@ -15,6 +15,7 @@ use crate::format::Bounds;
 
 pub(crate) mod support {
     pub use super::{Entry, Link, Registry, Storage};
+    pub use __entry as plain_entry;
     pub use crate::{__element as element, __if_linked as claim_key};
 }
 
