@@ -109,7 +109,8 @@ pub const fn check_static<D: Identified, T: Exactly<D::Element>>(_address: *cons
 /// which an attribute may change, and in which a macro may expand differently.
 pub const fn check_storage<T: 'static>(_declared: *const T, _stored: *const T) {}
 
-/// The declaration of an ordered set or a map. Like [`Identified`], it leaves `ID` to the caller.
+/// The declaration of an ordered set or a map. It repeats [`Identified`], since a supertrait slows a
+/// large map's build by a thirtieth.
 #[diagnostic::on_unimplemented(
     message = "this path names more than one thing",
     label = "import the declaration by name, or write its full path"

@@ -95,7 +95,7 @@ macro_rules! __wait {
 #[macro_export]
 macro_rules! __claim {
     ($($name:expr),*) => {
-        $(const _: () = { $crate::__claim_in_block!([$name] [$name]); };)*
+        $(const _: () = { $crate::__private::claim_in_block!([$name] [$name]); };)*
     };
 }
 

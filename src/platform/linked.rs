@@ -3,7 +3,6 @@
 use super::{format, section};
 use crate::format::Bounds;
 
-// This crate has no path to a macro that an attribute has rewritten, so these come by `macro_use`.
 pub(crate) mod support {
     pub use super::Storage;
     /// Makes a second entry with a literal key fail the build.

@@ -2,7 +2,7 @@
 //! choice to a macro of one of the modules below.
 //!
 //! The first `path` whose condition holds picks a module's file. All files of a module define the same
-//! macros.
+//! macros. This crate has no path to one that `one_span` has rewritten, so those come by `macro_use`.
 
 // The attributes after the first that applies go unused, which is the point.
 #![allow(unused_attributes)]
@@ -89,4 +89,5 @@ pub(crate) mod section;
 pub(crate) mod support {
     pub use super::collector::support::*;
     pub use super::section::Marker;
+    pub use __claim_in_block as claim_in_block;
 }
