@@ -209,6 +209,8 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
 
     let mut keys = Vec::from_iter(0..LEN);
     assert!(comparisons(&keys) <= 2 * LEN);
+    keys.reverse();
+    assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize / 2 + 1));
     Rng::with_seed(0).shuffle(&mut keys);
     assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize + 2));
 }

@@ -58,6 +58,19 @@ fn an_entry_has_its_sets_type() {
 }
 
 #[test]
+fn an_entry_and_its_check_cannot_have_two_types() {
+    for copy in 0..2 {
+        let source = format!(
+            "#[linkage::set] static BYTES: linkage::Set<u8>;
+            #[linkage::entry(BYTES)] static ONE: pick::pick!({copy} {copy} u8 u64) = 1;
+            fn main() {{}}"
+        );
+        let error = Build::new(&Package::bin("copies", &source).dependency(&pick())).build_error();
+        assert!(error.contains("u64`"), "{copy}: {error}");
+    }
+}
+
+#[test]
 fn an_aligned_static_is_stored_as_it_is_declared() {
     let items = "#[linkage::linkage(align = 64)] static ALIGNED: PICKED = !0;";
     no_copy_can_differ(items, "ALIGNED");
