@@ -2,12 +2,12 @@
 
 use core::cmp::Ordering;
 
-use super::order::ByUniqueKey;
 use super::record::CELLS;
-use super::{Key, Record, lookup, scan, sort::By, sort::sort};
+use super::{Key, Record, lookup, scan, sort::sort};
 use crate::gate::Lazy;
 
-/// Whether a map has a hash table. A bare constant keeps the other branch out of dev builds too.
+/// Whether a map has a hash table, or bisects its sorted records. rustc generates no code for the
+/// untaken branch of an `if` on a bare constant, even in a dev build.
 const HASHES: bool = CELLS != 0;
 
 /// Which indexes of one set are ready.
@@ -18,7 +18,7 @@ pub struct IndexState {
 }
 
 impl IndexState {
-    /// None is.
+    /// The state of a set that has built no index yet.
     #[expect(clippy::new_without_default, reason = "only statics hold this")]
     pub const fn new() -> Self {
         Self {
@@ -37,7 +37,7 @@ impl IndexState {
     }
 }
 
-/// A set's records with their indexes. `UNIQUE` makes two equal keys a fault.
+/// A set's records with their indexes. `UNIQUE` is true for a map, where two equal keys cause a panic.
 pub(crate) struct Index<K: 'static, V: 'static, const UNIQUE: bool> {
     pub(crate) records: &'static [Record<K, V>],
     pub(crate) state: &'static IndexState,
@@ -62,6 +62,7 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         }
     }
 
+    /// The rank of the entry that `value` points to, or `None` if it points to no entry of this set.
     pub(super) fn rank_of(self, value: &V) -> Option<usize> {
         let Self { records, state } = self;
         let address = core::ptr::from_ref(value).addr();
@@ -69,7 +70,8 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         let by_address = |position: usize| &records[position].slots.by_address;
         let build = || {
             let scratch = |position: usize| &records[position].slots.scratch;
-            sort(records.len(), by_address, scratch, By(address_at));
+            let precedes = |one, other| address_at(one) < address_at(other);
+            sort(records.len(), by_address, scratch, precedes);
         };
         if self.ranked() && state.by_address.ensure(build) {
             self.bisect(|position| address_at(by_address(position).get()).cmp(&address))
@@ -82,26 +84,32 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         }
     }
 
+    /// The record of this rank. [`Self::ranked`] must have returned true.
     #[inline]
     fn sorted(self, rank: usize) -> &'static Record<K, V> {
         &self.records[self.records[rank].slots.by_rank.get()]
     }
 
-    /// Builds the index that `at` uses, which checks for duplicates too.
+    /// Builds the index that `at` uses, which also checks a map for duplicate keys.
+    /// Returns false while another caller is building it; [`scan`] then has to answer.
     #[inline]
     pub(super) fn ranked(self) -> bool {
         let records = self.records;
         self.state.by_rank.ensure(move || {
             let by_rank = |position: usize| &records[position].slots.by_rank;
             let scratch = |position: usize| &records[position].slots.scratch;
-            if UNIQUE {
-                sort(records.len(), by_rank, scratch, ByUniqueKey(records));
-            } else {
-                sort(records.len(), by_rank, scratch, records);
-            }
+            let precedes = |one: usize, other: usize| {
+                if UNIQUE {
+                    records[one].compare_unique(&records[other]).is_lt()
+                } else {
+                    records[one].compare(&records[other]).is_lt()
+                }
+            };
+            sort(records.len(), by_rank, scratch, precedes);
         })
     }
 
+    /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
     fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Option<usize> {
         let mut range = 0..self.records.len();
         while !range.is_empty() {
@@ -117,7 +125,8 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
 }
 
 impl<K: Key, V> Index<K, V, true> {
-    /// Builds the index that `find` uses, which is also the cheapest check for duplicates.
+    /// Builds the index that `find` uses, which is also the cheapest check for duplicate keys.
+    /// Returns false while another caller is building it.
     #[inline]
     pub(super) fn searchable(self) -> bool {
         let records = self.records;

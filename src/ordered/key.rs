@@ -4,7 +4,6 @@ use core::cmp::Ordering;
 use core::fmt::Debug;
 
 use crate::Describe;
-use crate::platform::assembler::prefetch;
 
 /// A type that a [`Map`](crate::Map) can be keyed by: `&'static str` or an integer.
 #[diagnostic::on_unimplemented(
@@ -23,27 +22,22 @@ pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     fn is(self, query: Self::Query<'_>) -> bool;
     #[doc(hidden)]
     fn order(self, query: Self::Query<'_>) -> Ordering;
-    /// One of the bytes that keys sort by.
-    #[doc(hidden)]
-    fn byte(self, depth: usize) -> Option<u8>;
-    /// Starts to fetch what lies outside the record.
-    #[doc(hidden)]
-    #[inline]
-    fn prefetch(self) {}
 }
 
 mod sealed {
     pub trait Sealed {}
 }
 
-/// Mixes two words by folding their product. The constants are fractions of π, and keep zeros out.
+/// Hashes two words into one, by folding the halves of their product together. The constants are
+/// digits of π: without them, a word of zero would make the product zero whatever the other is.
 #[inline]
 fn mix(left: u64, right: u64) -> u64 {
     let product = (left ^ 0x243f_6a88_85a3_08d3) as u128 * (right ^ 0xa409_3822_299f_31d1) as u128;
     (product as u64) ^ (product >> 64) as u64
 }
 
-/// The first and last bytes as two words. With the length, they determine up to 16 bytes.
+/// The first and the last bytes of a string, as two words that may overlap. Two strings of one length,
+/// if that is at most 16, are equal exactly when these words are.
 #[inline]
 fn ends(bytes: &[u8]) -> (u64, u64) {
     if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
@@ -63,7 +57,7 @@ fn ends(bytes: &[u8]) -> (u64, u64) {
     }
 }
 
-/// Mixes in what [`ends`] leaves out of more than 16 bytes.
+/// Adds to the hash `state` the middle of a string of more than 16 bytes, which [`ends`] leaves out.
 fn mix_middle(mut state: u64, bytes: &[u8]) -> u64 {
     for word in bytes[8..bytes.len() - 1].as_chunks().0 {
         state = mix(state, u64::from_le_bytes(*word));
@@ -104,16 +98,6 @@ impl Key for &'static str {
     fn order(self, query: &str) -> Ordering {
         Ord::cmp(self, query)
     }
-
-    #[inline]
-    fn byte(self, depth: usize) -> Option<u8> {
-        self.as_bytes().get(depth).copied()
-    }
-
-    #[inline]
-    fn prefetch(self) {
-        prefetch(self.as_ptr());
-    }
 }
 
 macro_rules! integer_keys {
@@ -141,11 +125,6 @@ macro_rules! integer_keys {
             #[inline]
             fn order(self, query: Self) -> Ordering {
                 self.cmp(&query)
-            }
-
-            #[inline]
-            fn byte(self, depth: usize) -> Option<u8> {
-                self.wrapping_sub(Self::MIN).to_be_bytes().get(depth).copied()
             }
         }
     )*};

@@ -1,21 +1,20 @@
 //! A map's hash table: open addressing over the records' cells, a quarter full.
 //!
-//! A full cell holds one more than a record's number, and bits of its key's hash above that. With those,
-//! a search passes other keys without fetching their records.
+//! An empty cell holds zero. A full one holds a record's number plus one in its low bits, and a *tag* in
+//! the bits above: those bits of the hash of the record's key. A search skips a cell whose tag differs
+//! from its own without reading that record, which would be a cache miss.
 
 use core::ptr;
 
 use super::record::{CELLS, Slot};
 use super::{Key, Record};
-use crate::platform::assembler::prefetch;
 
-/// How many records lie between the stages of [`build`].
-const LEAD: usize = 32;
-
-/// Where the search for a key starts, and what its cell holds besides the record's number.
+/// What a key's hash decides.
 #[derive(Clone, Copy)]
 struct Search {
+    /// The number of the first cell to look at.
     start: usize,
+    /// The key's tag, in its place in a cell: the bits that a record's number can need are zero.
     tag: usize,
 }
 
@@ -25,7 +24,8 @@ impl<'a, K: Key, V> Table<'a, K, V> {
     #[inline]
     fn search(&self, query: K::Query<'_>) -> Search {
         let (hash, len) = (K::hash(query), self.0.len());
-        // Keys that count up leave patterns in a single product; a second one spreads them.
+        // The hash is one multiplication, so keys such as 1, 2, 3 would start in clusters of cells.
+        // A second multiplication spreads them over the table.
         let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Search {
             start: ((spread as u128 * (len * CELLS) as u128) >> 64) as usize,
@@ -39,7 +39,7 @@ impl<'a, K: Key, V> Table<'a, K, V> {
         &self.0[number / per_record].slots.cells[number % per_record]
     }
 
-    /// The record that has `query`, or else the empty cell where it belongs.
+    /// The record whose key is `query`, or else the empty cell where that key belongs.
     #[inline]
     fn probe(&self, search: Search, query: K::Query<'_>) -> Result<&'a Record<K, V>, &'a Slot> {
         let mut next = search.start;
@@ -49,7 +49,8 @@ impl<'a, K: Key, V> Table<'a, K, V> {
             if held == 0 {
                 return Err(cell);
             }
-            // Under another tag, the number comes out too high.
+            // If the cell has the query's tag, the XOR clears it and leaves the record's number plus one.
+            // Any other tag leaves high bits set, so the number is past the last record and `get` fails.
             if let Some(record) = self.0.get((held ^ search.tag).wrapping_sub(1))
                 && record.key.is(query)
             {
@@ -62,45 +63,19 @@ impl<'a, K: Key, V> Table<'a, K, V> {
             };
         }
     }
-
-    #[inline]
-    fn insert(&self, number: usize, search: Search) {
-        let cell = self.cell(search.start);
-        match cell.get() {
-            0 => cell.set((number + 1) | search.tag),
-            _ => self.insert_further(number, search),
-        }
-    }
-
-    /// Few records get here, and comparing keys would crowd the registers of the others' loop.
-    #[inline(never)]
-    fn insert_further(&self, number: usize, search: Search) {
-        let record = &self.0[number];
-        match self.probe(search, record.key.as_query()) {
-            Err(cell) => cell.set((number + 1) | search.tag),
-            // Left by an earlier build, which met a duplicate further on.
-            Ok(found) if ptr::eq(found, record) => {}
-            Ok(found) => record.duplicate(found),
-        }
-    }
 }
 
-/// Each record has its key fetched, then its cell, and is then inserted. The stages run [`LEAD`] records
-/// apart, so that the cache misses overlap.
+/// Enters every record in the table, and panics at a duplicate key.
 pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
     let table = Table(records);
-    let mut waiting = [Search { start: 0, tag: 0 }; LEAD];
-    for number in 0..records.len() + LEAD {
-        if let Some(ahead) = records.get(number + LEAD) {
-            ahead.key.prefetch();
-        }
-        let search = &mut waiting[number % LEAD];
-        if number >= LEAD {
-            table.insert(number - LEAD, *search);
-        }
-        if let Some(record) = records.get(number) {
-            *search = table.search(record.key.as_query());
-            prefetch(table.cell(search.start));
+    for (number, record) in records.iter().enumerate() {
+        let query = record.key.as_query();
+        let search = table.search(query);
+        match table.probe(search, query) {
+            Err(cell) => cell.set((number + 1) | search.tag),
+            // An earlier build entered this record, and then panicked at a duplicate further on.
+            Ok(found) if ptr::eq(found, record) => {}
+            Ok(found) => record.duplicate(found),
         }
     }
 }

@@ -19,7 +19,8 @@ type Atomic = atomic::AtomicUsize;
 /// their memory and a wide multiplication.
 pub(super) const CELLS: usize = if usize::BITS == 64 { 4 } else { 0 };
 
-/// One number of an index. [`Lazy`](crate::gate::Lazy) orders its writes before its reads.
+/// One number of an index. Relaxed accesses are enough, because the index's
+/// [`Lazy`](crate::gate::Lazy) lets readers in only after the builder's last write.
 pub(super) struct Slot(Atomic);
 
 impl Slot {
@@ -44,8 +45,9 @@ pub struct Slots {
     pub(super) by_rank: Slot,
     /// The rank of the entry with the n-th lowest address.
     pub(super) by_address: Slot,
+    /// Working space for the sorts that fill the two slots above.
     pub(super) scratch: Slot,
-    /// Zero while empty; see [`lookup`](super::lookup).
+    /// Cells of a map's hash table; [`lookup`](super::lookup) says what they hold.
     pub(super) cells: [Slot; CELLS],
 }
 
@@ -107,7 +109,7 @@ pub const fn record<D: Indexed, T: Exactly<D::Value>>(
 }
 
 impl<K, V> Record<K, V> {
-    /// Tells readers where the parts are.
+    /// The offsets of the fields, for tools that read records out of a binary.
     pub const LAYOUT: RecordLayout = RecordLayout {
         size: size_of::<Self>(),
         key: offset_of!(Self, key),

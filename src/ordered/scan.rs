@@ -13,11 +13,13 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
-    /// Link order separates records that are equal in all else, as the stable sort does.
+    /// Of two records that compare equal, the one that the linker put first precedes. The sort that
+    /// builds the index is stable, so it gives the same order.
     fn precedes(&self, one: usize, other: usize) -> bool {
         (self.compare)(one, other).then(one.cmp(&other)).is_lt()
     }
 
+    /// How many records precede the one that has `number`.
     fn rank(&self, number: usize) -> usize {
         let mut rank = 0;
         for other in 0..self.len {
@@ -26,7 +28,8 @@ impl Scan<'_> {
         rank
     }
 
-    /// Narrows in on the number of a rank, by ranking one from between the bounds found so far.
+    /// The number of the record whose rank is `wanted`. This is quickselect without moving anything:
+    /// it ranks a pivot, which becomes the floor or the ceiling for the choice of the next pivot.
     fn select(&self, wanted: usize) -> Option<usize> {
         let (mut floor, mut ceiling) = (None, None);
         let mut ranks = 0..self.len;
@@ -42,6 +45,8 @@ impl Scan<'_> {
         None
     }
 
+    /// Of the records that sort strictly between `floor` and `ceiling`, the one that follows `skipped`
+    /// others in link order.
     fn nth_between(
         &self,
         floor: Option<usize>,

@@ -11,7 +11,7 @@ pub(super) struct Site(pub(super) Origin);
 
 impl Site {
     #[inline]
-    pub(super) fn text(&self) -> &'static [u8] {
+    fn text(&self) -> &'static [u8] {
         // SAFETY: `record` took both parts from one static string.
         unsafe { core::slice::from_raw_parts(self.0.text, self.0.text_len as usize) }
     }
@@ -20,15 +20,16 @@ impl Site {
         Source::new(self.text(), self.0.line, self.0.column, self.0.ordinal)
     }
 
-    /// The line, then the column.
+    /// The line and the column as one number, which sorts by the line first.
     #[inline]
-    pub(super) fn position(&self) -> u64 {
+    fn position(&self) -> u64 {
         (self.0.line as u64) << 32 | self.0.column as u64
     }
 
     #[inline]
-    pub(super) fn compare_modules(&self, other: &Self) -> Ordering {
-        // A module path ends in a NUL, which sorts a path before those that it starts.
+    fn compare_modules(&self, other: &Self) -> Ordering {
+        // Each text starts with its module path and a NUL. The NUL ends the comparison, and it sorts
+        // a module such as `a` before `a::b` and `ab`.
         let (mut one, mut other) = (self.text(), other.text());
         while let ([letter, rest @ ..], [other_letter, other_rest @ ..]) = (one, other) {
             if *letter != *other_letter || *letter == 0 {
@@ -39,7 +40,8 @@ impl Site {
         Ordering::Equal
     }
 
-    /// The order of the sources. Most differ by module or position, which spares splitting their texts.
+    /// The order of [`Source`]. Most sites differ in module or position, which are compared in place.
+    /// Only the others pay for splitting their texts into a `Source`.
     pub(super) fn compare(&self, other: &Self) -> Ordering {
         self.compare_modules(other)
             .then(self.position().cmp(&other.position()))

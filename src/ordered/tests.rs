@@ -12,9 +12,10 @@ use std::vec::Vec;
 
 use fastrand::Rng;
 
-use super::sort::{By, sort};
+use super::sort::sort;
 use super::{Index, IndexState, Key, Map, Record, Slots, record};
 use crate::expand::support::Identity;
+use crate::format::Source;
 
 fn new_record<K: 'static, V>(
     key: K,
@@ -81,26 +82,31 @@ fn ranks_agree_with_a_sorted_vec() {
     }
 }
 
-/// Sorts enough records to be split by every field, with keys and modules that start one another.
+/// Sorts thousands of records, as an ordered set and as a map. Some of the keys and module paths are
+/// prefixes of others.
 fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
     const TEXTS: [&str; 5] = ["a\0y\0\0", "a\0x\0\0", "a::b\0\0\0", "ab\0\0\0", "\0\0\0"];
     for seed in 0..20 {
         let rng = &mut Rng::with_seed(seed);
         let (texts, lines) = (rng.usize(1..=TEXTS.len()), 1 << rng.u32(..20));
-        let records = Vec::from_iter((0..150 * seed).map(|_| {
+        let entries = Vec::from_iter((0..150 * seed).map(|_| {
             let position = [rng.u32(..lines), rng.u32(..3), rng.u32(..2)];
-            let text = TEXTS[rng.usize(..texts)];
-            new_record(key(rng), &0, position, text)
+            (key(rng), position, TEXTS[rng.usize(..texts)])
         }));
-        let mut model = Vec::from_iter(0..records.len());
-        model.sort_by(|&one, &other| records[one].compare(&records[other]));
+        let mut model = Vec::from_iter(0..entries.len());
+        model.sort_by_key(|&number| {
+            let (key, [line, column, ordinal], text) = entries[number];
+            (key, Source::new(text.as_bytes(), line, column, ordinal))
+        });
 
+        let to_record = |&(key, position, text)| new_record(key, &0, position, text);
+        let records = Vec::from_iter(entries.iter().map(to_record));
         let slots = |at: usize| &records[at].slots;
         sort(
             records.len(),
             |at| &slots(at).by_rank,
             |at| &slots(at).scratch,
-            &records[..],
+            |one, other| records[one].compare(&records[other]).is_lt(),
         );
         let sorted = records.iter().map(|record| record.slots.by_rank.get());
         assert!(sorted.eq(model), "seed {seed}");
@@ -117,7 +123,7 @@ fn sorts_like_a_vec<K: Key>(key: impl Fn(&mut Rng) -> K) {
 }
 
 #[test]
-fn splitting_by_bytes_keeps_the_order() {
+fn every_kind_of_key_sorts_like_a_vec() {
     const TEXT: &str = "ab\0abé\0aab\0abbaaaaaaaaaaaaaaaaaaab";
     sorts_like_a_vec(|_| 0_u8);
     sorts_like_a_vec(|rng| rng.i32(-3..3));
@@ -193,10 +199,10 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
             LEN,
             |at| &slots[at].by_rank,
             |at| &slots[at].scratch,
-            By(|number| {
+            |one, other| {
                 count.set(count.get() + 1);
-                keys[number]
-            }),
+                keys[one] < keys[other]
+            },
         );
         assert!(
             slots
@@ -204,11 +210,11 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
                 .map(|slots| keys[slots.by_rank.get()])
                 .eq(0..LEN)
         );
-        count.get() / 2
+        count.get()
     };
 
     let mut keys = Vec::from_iter(0..LEN);
-    assert!(comparisons(&keys) <= 2 * LEN);
+    assert!(comparisons(&keys) < LEN);
     keys.reverse();
     assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize / 2 + 1));
     Rng::with_seed(0).shuffle(&mut keys);

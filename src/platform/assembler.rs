@@ -25,21 +25,6 @@ pub(super) fn opaque(mut pointer: *const u8) -> *const u8 {
     pointer
 }
 
-/// Starts to bring an address into the cache, on the CPUs where large maps are common.
-#[inline(always)]
-pub(crate) fn prefetch<T>(_place: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it is only a hint, which no address makes fault.
-    unsafe {
-        core::arch::asm!("prefetcht0 [{}]", in(reg) _place, options(readonly, nostack, preserves_flags));
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: it is only a hint, which no address makes fault.
-    unsafe {
-        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) _place, options(readonly, nostack, preserves_flags));
-    }
-}
-
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_assembler {

@@ -15,10 +15,6 @@ pub(super) fn opaque(pointer: *const u8) -> *const u8 {
     unsafe { core::ptr::read_volatile(&raw const pointer) }
 }
 
-/// There is no way to ask for it.
-#[inline(always)]
-pub(crate) fn prefetch<T>(_: *const T) {}
-
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_assembler {
