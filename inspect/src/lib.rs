@@ -21,36 +21,28 @@
 
 pub mod check;
 pub mod debugger;
-pub mod layout;
 pub mod limits;
 pub mod notes;
 pub mod process;
-pub mod stub;
 pub mod text;
 pub mod types;
 pub mod value;
 
-mod catalog;
-mod contents;
+mod budget;
 mod error;
 mod image;
 mod memory;
-mod ordered;
 mod record;
-mod routines;
-mod set;
-mod storage;
+mod sets;
 mod summary;
 
-pub use catalog::Catalog;
-pub use contents::{Contents, Entry};
 pub use error::{Error, Result};
 pub use image::{Definition, Format, Image, Replaceable, SectionDump};
 pub use linkage::format::{Kind, Shape, Source};
+#[doc(inline)]
+pub use linkage_inspect_stub as stub;
 pub use memory::{Abi, Memory, Symbol};
 pub use notes::Notes;
-pub use ordered::{Key, Registration};
-pub use routines::Routine;
-pub use set::Set;
+pub use sets::{Catalog, Contents, Entry, Key, Registration, Routine, Set, layout};
 pub use summary::{Piece, Summary};
 pub use value::Value;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use linkage::format::NOTE_PREFIX;
 
-use crate::limits::{self, Budget};
-use crate::{Error, Result};
+use crate::budget::Budget;
+use crate::{Error, Result, limits};
 
 /// The identity, and the symbol, of the handler for vectors that have none.
 pub const DEFAULT_HANDLER: &str = linkage::__default_handler!();

@@ -8,16 +8,16 @@ use std::mem::offset_of;
 
 use linkage::format::{self, HEAD, Text};
 
-use crate::limits::Budget;
+use crate::budget::Budget;
 use crate::memory::{Abi, Memory, require};
 use crate::{Error, Result};
 
-/// A struct of the format.
+/// A struct of `linkage::format`: a head of fixed size, then fields that are each a whole number of words.
 pub(crate) trait Words: Sized {
     /// How many bytes come before its words.
     const HEAD: usize;
 
-    /// The place on a target of what lies at `offset` here.
+    /// Turns a field's `offset` on this host into its offset on a target whose words may have another size.
     fn place(abi: Abi, offset: usize) -> usize {
         match offset.checked_sub(Self::HEAD) {
             Some(words) => Self::HEAD + words / size_of::<usize>() * abi.word_size,

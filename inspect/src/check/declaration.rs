@@ -20,7 +20,7 @@ pub(super) struct Declaration {
     pub section: String,
     /// The size of an entry or a record.
     pub stride: u64,
-    /// Where a record has its origin.
+    /// The offset in a record of its origin, which says where the entry was written.
     origin: u64,
 }
 

@@ -11,7 +11,7 @@ use super::registry::Owner;
 use super::relocatable::{Place, Relocatable, Target};
 use crate::{Image, Memory, Symbol};
 
-/// Enough to tell names apart.
+/// How many bytes behind each pointer of an entry are compared: enough to tell two names apart.
 const POINTEE_BYTES: u64 = 64;
 
 /// An entry in an object file.
@@ -58,7 +58,8 @@ fn subtract<'a, K: Eq + Hash>(
     classes.into_values().filter(|class| class.count > 0)
 }
 
-/// `None` unless every entry on both sides has a symbol.
+/// Finds the missing entries by their symbols. `None` unless every entry has one, both in the object
+/// files and in the image.
 fn by_symbol<'a>(
     sought: &'a [Candidate<'a>],
     image: &Image,
@@ -86,7 +87,8 @@ fn by_contents<'a>(
     image: &Image,
     held: &BTreeSet<u64>,
 ) -> Vec<Shortfall<'a>> {
-    // The offsets of pointers, then the other bytes, then how much of each pointee is known.
+    // Candidates are grouped by the offsets of their pointers, then by their other bytes, and then by
+    // how many bytes are known behind each pointer.
     type Groups<'a> = BTreeMap<Vec<usize>, HashMap<Vec<u8>, HashMap<Vec<usize>, Pointees<'a>>>>;
     type Pointees<'a> = Vec<(Vec<u8>, &'a Candidate<'a>)>;
 

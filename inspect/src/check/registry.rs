@@ -9,11 +9,11 @@ use super::archive::{self, Member};
 use super::declaration::Declaration;
 use super::matching::{self, Candidate};
 use super::relocatable::{Place, Relocatable};
-use crate::limits::{self, Budget};
+use crate::budget::Budget;
 use crate::notes::Override;
-use crate::{Image, Notes, Set};
+use crate::{Image, Notes, Set, limits};
 
-/// The caller's number for a crate.
+/// The crate that an object file belongs to, as a number that the caller chooses.
 pub(super) type Owner = usize;
 
 /// What is known of a crate's part in a binary.

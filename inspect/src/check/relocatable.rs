@@ -38,7 +38,7 @@ pub(super) enum Target<'a> {
 pub(super) struct Section<'a> {
     pub name: &'a str,
     pub bytes: &'a [u8],
-    /// By offset.
+    /// What each pointer in the section leads to, by the pointer's offset.
     pub pointers: BTreeMap<u64, Target<'a>>,
 }
 
@@ -183,7 +183,8 @@ fn resolve<'a>(
     };
     let header = file.section_by_index(section)?;
     let offset = address.wrapping_sub(header.address());
-    // Other formats' linkers take sections apart, and ELF's do so with those that they may merge.
+    // `fixed` counts the bytes from the target on that the link is sure to keep together. Mach-O and PE
+    // linkers may take any section apart; ELF linkers do so only with sections marked `SHF_MERGE`.
     let fixed = match header.flags() {
         SectionFlags::Elf { sh_flags, .. } if !sh_flags.contains(elf::SHF_MERGE) => {
             header.size().saturating_sub(offset)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::names::Names;
 use super::segments::Segments;
-use crate::limits::{self, Budget};
-use crate::{Abi, Error, Result};
+use crate::budget::Budget;
+use crate::{Abi, Error, Result, limits};
 
 /// What is left of the relocations once they are applied.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Relocated {
     pointers: Vec<u8>,
     /// A pointer to another image gets an unused address: this one, plus its index in `imports`.
     first_import: u64,
-    /// A symbol's name and an offset from it.
+    /// For each pointer to another image: where the file has its symbol's name, and the offset from that symbol.
     imports: Vec<(Range<usize>, i64)>,
     /// The variables that the loader copies in from other images, by rising address, with their names.
     copies: Vec<(Range<u64>, Range<usize>)>,

@@ -6,7 +6,7 @@ use object::{Object, ObjectSegment, macho};
 use super::fixups::Fixups;
 use crate::{Error, Result, limits};
 
-/// What fixups refer to by index.
+/// A segment of the file. A fixup names its place by a segment's index and an offset.
 struct Segment<'data> {
     address: u64,
     data: &'data [u8],
@@ -20,7 +20,8 @@ pub fn read<Mach: MachHeader>(file: &MachOFile<Mach>, fixups: &mut Fixups) -> Re
         })
     });
     let segments = segments.collect::<Result<Vec<_>>>()?;
-    // A loader heeds one command, and repeats would multiply the work.
+    // Only the first load command with fixups is read, as a loader heeds only one. Reading them all
+    // would let a damaged file multiply the work by repeating the command.
     for command in file.macho_load_commands()? {
         let command = command?;
         if let Some(chained) = command.dyld_chained_fixups()? {

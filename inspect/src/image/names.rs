@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::limits::{self, Budget};
-use crate::{Error, Result};
+use crate::budget::Budget;
+use crate::{Error, Result, limits};
 
 /// Finding a name's end takes time, and any number of symbols can share one long name. So this keeps count.
 pub struct Names<'data> {

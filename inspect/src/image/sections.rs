@@ -8,10 +8,10 @@ use object::{Object, ObjectSection, SectionFlags, elf};
 
 use super::names::Names;
 use super::{Format, Image, segments};
-use crate::limits::{self, Budget};
+use crate::budget::Budget;
 use crate::memory::require;
 use crate::value::{Raw, Strings};
-use crate::{Error, Notes, Result};
+use crate::{Error, Notes, Result, limits};
 
 /// A PE image keeps this many bytes of a section's name.
 const PE_NAME_LEN: usize = 8;
@@ -40,7 +40,7 @@ pub fn read(file: &object::File, bytes: &[u8]) -> Result<Vec<Section>> {
     let read = |section: object::Section| {
         let (offset, size) = section.file_range().unwrap_or_default();
         let is_loaded = match section.flags() {
-            // Thread-local zeros have an address, but other sections' bytes are there.
+            // `.tbss` has an address but takes no room there: the bytes belong to the sections after it.
             SectionFlags::Elf { sh_flags, .. } => {
                 sh_flags.contains(elf::SHF_ALLOC) && (size > 0 || !sh_flags.contains(elf::SHF_TLS))
             }

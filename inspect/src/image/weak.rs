@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::Image;
 use crate::Result;
-use crate::limits::{self, Budget};
+use crate::budget::Budget;
+use crate::limits;
 use crate::notes::DEFAULT_HANDLER;
 
 /// A weak default or an interrupt vector.
@@ -41,7 +42,8 @@ impl Image {
         let mut budget = Budget::new(limits::METADATA);
         let mut all = Vec::new();
         let mut add = |path: String, id: &str, symbol: &str, is_vector: bool| {
-            // Nothing else could know a symbol that holds the default's identity.
+            // A symbol that contains the default's generated identity cannot be defined from C or a linker
+            // script, which do not know it. So only a noted override can have replaced that default.
             let is_private = !is_vector && symbol.contains(id);
             let replacement = overrides.get(id).copied();
             budget.spend_bytes((path.len() + replacement.map_or(0, str::len)) as u64)?;

@@ -15,9 +15,9 @@ use crate::{Abi, Image, Memory, Symbol};
 
 /// Linkers put the program headers in the first page.
 const HEADERS_LEN: usize = 4096;
-/// How much is searched at a time.
+/// How many bytes of a segment are read at a time in the search for descriptors.
 const CHUNK_LEN: usize = 1 << 20;
-/// Far more than any program's notes.
+/// The most bytes of notes to read from an image, which is far more than any real program has.
 const MOST_NOTES: u64 = 1 << 24;
 
 /// A program or shared library that a process has loaded.
@@ -36,7 +36,7 @@ pub struct LoadedImage {
 }
 
 impl LoadedImage {
-    /// `folder` is the process's in `/proc`.
+    /// The images among a process's mappings. `folder` is its `/proc/PID`.
     pub(super) fn all_in(folder: &Path, maps: &[MemoryMap], pages: &Pages) -> Vec<Self> {
         let program = folder.join("exe").read_link().unwrap_or_default();
         let mut images = Vec::<Self>::new();
@@ -73,7 +73,8 @@ impl LoadedImage {
             {
                 continue;
             }
-            // The first two still lead to a file that has been deleted or replaced; the second takes privilege.
+            // `/proc/PID/exe` and `map_files` come before the path, because they still lead to a file that
+            // has been deleted or replaced. Opening `map_files` takes privilege, so the path is kept too.
             image
                 .routes
                 .extend((*path == program).then(|| folder.join("exe")));
@@ -153,7 +154,8 @@ impl LoadedImage {
         let mut found = Vec::new();
         for segment in &self.data {
             for start in segment.clone().step_by(CHUNK_LEN) {
-                // Chunks overlap by just too little to hold a whole match.
+                // Chunks overlap by one byte less than `MAGIC`, so a match that straddles two of them is
+                // found exactly once.
                 let len = (segment.end - start).min((CHUNK_LEN + MAGIC.len() - 1) as u64);
                 let Some(bytes) = pages.read_afresh(start, len as usize) else {
                     break;

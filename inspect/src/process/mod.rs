@@ -30,8 +30,8 @@ use procfs_core::process::MemoryMaps;
 pub use error::OpenError;
 pub use loaded::LoadedImage;
 
-use crate::limits::{self, Budget};
-use crate::{Abi, Catalog, Error, Memory, Result, Set, Symbol};
+use crate::budget::Budget;
+use crate::{Abi, Catalog, Error, Memory, Result, Set, Symbol, limits};
 use pages::Pages;
 
 /// A process's memory. Each page is read once, when it is first needed; open the process again for newer values.
@@ -53,7 +53,7 @@ impl Process {
             return Err(OpenError::NoMemory);
         }
         let pages = Pages::open(&folder.join("mem"))?;
-        // The parser insists on UTF-8, and the name of any one mapped file may not be.
+        // `procfs_core` refuses the whole list of mappings if one file's name is not UTF-8.
         let maps = MemoryMaps::from_read(String::from_utf8_lossy(&maps).as_bytes());
         let maps = maps.map_err(std::io::Error::other)?;
 

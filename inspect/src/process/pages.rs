@@ -38,7 +38,7 @@ impl Pages {
         Some(bytes)
     }
 
-    /// Reads without remembering.
+    /// Reads from the process itself, neither using nor filling the cache of pages.
     pub fn read_afresh(&self, address: u64, len: usize) -> Option<Vec<u8>> {
         let mut bytes = vec![0; len];
         (&self.file).seek(SeekFrom::Start(address)).ok()?;

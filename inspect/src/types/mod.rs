@@ -18,7 +18,7 @@ pub struct Types(Vec<Type>);
 pub struct TypeId(usize);
 
 impl Types {
-    /// The type that leads to the others.
+    /// The type whose description was read. The others are those of its fields and arguments.
     pub const ROOT: TypeId = TypeId(0);
 
     /// Every type, nearest the root first.

@@ -6,9 +6,9 @@ use std::mem::offset_of;
 use linkage::format::{self, Shape, TypeRef, flags};
 
 use super::{Field, Type, TypeId, Types, Variant};
-use crate::limits::{self, Budget};
+use crate::budget::Budget;
 use crate::record::Record;
-use crate::{Error, Memory, Piece, Result, Summary};
+use crate::{Error, Memory, Piece, Result, Summary, limits};
 
 impl Types {
     pub(crate) fn read(memory: &dyn Memory, root: u64) -> Result<Self> {

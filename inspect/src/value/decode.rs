@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use linkage::format::Shape;
 
 use super::{Fields, Pointer, Raw, Strings, Value, scalar};
-use crate::limits::{self, Budget};
+use crate::budget::Budget;
 use crate::memory::{Abi, Memory, require};
 use crate::types::{Field, Type, TypeId, Types};
-use crate::{Error, Piece, Result};
+use crate::{Error, Piece, Result, limits};
 
 pub(crate) struct Decoder<'a> {
     memory: &'a dyn Memory,
@@ -277,7 +277,8 @@ impl<'a> Decoder<'a> {
             budget.spend_bytes(field.name.len() as u64)?;
             let before = budget.spent();
             values.push((&*field.name, self.value(id, place.field(field), budget)?));
-            // Summaries that repeat a field would otherwise multiply the output at each level.
+            // A summary prints a field once for each mention, so each mention is charged. Otherwise nested
+            // summaries could multiply the output at every level and stay within the budget.
             budget.spend((budget.spent() - before) * field.mentions.saturating_sub(1))?;
         }
         Ok(values)

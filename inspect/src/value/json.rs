@@ -12,7 +12,7 @@ impl Serialize for Value<'_> {
             Self::Signed(number) => number.serialize(out),
             Self::F32(number) if number.is_finite() => number.serialize(out),
             Self::F64(number) if number.is_finite() => number.serialize(out),
-            // JSON has no number for these.
+            // JSON has no number for NaN or the infinities, so they become strings.
             Self::F32(_) | Self::F64(_) => out.collect_str(self),
             Self::Bool(truth) => truth.serialize(out),
             Self::Char(character) => character.serialize(out),

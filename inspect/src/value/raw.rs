@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Pointer, scalar};
-use crate::limits::{Budget, UNITS_PER_RAW_POINTER};
+use crate::budget::Budget;
+use crate::limits::UNITS_PER_RAW_POINTER;
 use crate::text::is_hazardous;
 use crate::{Memory, Result};
 
@@ -33,7 +34,7 @@ pub struct RawPointer {
 }
 
 impl<'a> Raw<'a> {
-    /// `bytes` were read at `address`.
+    /// Finds the pointers in `bytes`, which were read at `address`, and what each leads to.
     pub(crate) fn resolve(
         memory: &dyn Memory,
         address: u64,
@@ -93,7 +94,7 @@ fn guess_text(
         Strings::Counted => [counted, terminated],
         Strings::Terminated => [terminated, counted],
     };
-    // One character is more likely the low byte of a number.
+    // A text of one character is more likely the low byte of a small number than a string.
     let text = readings.into_iter().flatten().find(|text| text.len() > 1)?;
     Some(text.to_owned())
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Pointer, Value};
-use crate::limits::Budget;
+use crate::budget::Budget;
 use crate::memory::{Abi, Memory, require};
 use crate::types::Type;
 use crate::{Error, Result};
@@ -40,7 +40,7 @@ pub fn c_text<'m>(memory: &'m dyn Memory, address: u64, budget: &mut Budget) -> 
     let mut len = 0;
     loop {
         let at = address.wrapping_add(len);
-        // Near the end of a segment a whole step cannot be read.
+        // Fewer than `STEP` bytes may be left in the segment, so fall back on one byte at a time.
         let bytes = require(memory, at, STEP).or_else(|_| require(memory, at, 1))?;
         budget.spend_bytes(STEP)?;
         let nul = memchr::memchr(0, &bytes);

@@ -1,8 +1,6 @@
 //! The `linkage` command.
 
 mod commands;
-mod input;
-mod outcome;
 mod output;
 mod views;
 
@@ -10,25 +8,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::Command;
-use output::Output;
-
-/// Reads what a program registered with linkage, without running it.
-#[derive(Parser)]
-#[command(name = "linkage", version, after_help = EXAMPLES)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
-const EXAMPLES: &str = "\
-Examples:
-  linkage list target/debug/app
-  linkage dump target/debug/app TESTS --json
-  linkage layout firmware.elf shell::COMMANDS
-  linkage stub libdemo.so --output-ifs=libdemo.ifs
-
-Exit status: 0 for success, 1 for findings, 2 for an error.";
+use commands::Arguments;
+use output::{Output, outcome};
 
 fn main() -> ExitCode {
     if let Some(code) = linkage_inspect::check::run_as_rustc_wrapper() {

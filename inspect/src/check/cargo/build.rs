@@ -151,7 +151,8 @@ fn products_in(message: &Value, units: &[Unit]) -> Result<Vec<Product>, Error> {
         };
         let unit = units.iter().position(is_maker);
         let unit = unit.ok_or_else(|| Error::UnrecordedBuild(file.clone()))?;
-        // Cargo copies out the libraries that were asked for, and not the by-products of dependencies.
+        // Cargo copies a library that was asked for out of `deps`. One that is still where rustc wrote it
+        // is a dependency's by-product, and is not checked.
         if executable.is_some() || is_kind("example") || !units[unit].made(&file) {
             products.push(Product {
                 file,

@@ -135,7 +135,7 @@ impl Unit {
         self.values("--extern").filter_map(|value| {
             let (name, file) = value.split_once('=')?;
             Some(Dependency {
-                // Options such as `priv:` come first.
+                // The name may follow options, as in `--extern priv:name=file`.
                 name: name.rsplit(':').next()?,
                 file: Path::new(file),
             })

@@ -25,7 +25,8 @@ const HIDING_OPTIONS: [&str; 4] = ["linker-plugin-lto", "strip", "debuginfo", "s
 pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     let records = PathBuf::from(env::var_os(RECORDS_VARIABLE)?);
     let mut words = env::args_os().skip(1);
-    // A build script inherits the variable, and may run a subcommand.
+    // A build script inherits `RECORDS_VARIABLE` and may itself run `linkage`, so this process is the
+    // wrapper only if its first argument looks like a compiler.
     let rustc = words.next().filter(|word| {
         let word = Path::new(word);
         word.components().count() > 1 || word.to_string_lossy().contains("rustc")
@@ -46,7 +47,8 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
 fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<ExitStatus> {
     let asked = expand_argument_files(&words)?;
     let mut unit = Unit::current(asked.clone())?;
-    // Cargo's questions and build scripts' probes are no part of the program.
+    // Cargo runs rustc to ask for its version and targets, and build scripts run it to test for
+    // features. Neither compiles a part of the program, so neither is recorded.
     if env::var("CARGO_CRATE_NAME").as_deref() != Ok(unit.crate_name()) {
         return Command::new(rustc).args(words).status();
     }
@@ -72,7 +74,8 @@ fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<Exit
         plain.push(format!("--print=link-args={}", printed.display()));
         let attempt = command(&plain)?.stdout(Stdio::inherit()).output()?;
         unit.link_command = String::from_utf8_lossy(&fs::read(printed)?).into_owned();
-        // Firmware may fit only with LTO. The failed link has still told which crates were loaded.
+        // Firmware may fit in its flash only with LTO, so a failed link without LTO is tried again with it.
+        // The failed link has still printed its command, which names the crates that were loaded.
         if uses_lto && !attempt.status.success() && !unit.link_command.is_empty() {
             command(&with_lto)?.status()?
         } else {

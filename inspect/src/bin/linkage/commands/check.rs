@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use clap::Args;
 use linkage_inspect::check::{self, Report};
 
-use crate::input;
-use crate::outcome::{About, Outcome, Status};
+use super::input;
 use crate::output::Output;
+use crate::output::outcome::{About, Outcome, Status};
 use crate::views::findings;
 
 /// Find what crates registered but a binary lacks, and keys that a map holds twice

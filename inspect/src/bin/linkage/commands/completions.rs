@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use crate::outcome::{Outcome, Status};
 use crate::output::Output;
+use crate::output::outcome::{Outcome, Status};
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -23,7 +23,7 @@ impl Completions {
     pub fn run(self, output: &mut Output) -> Outcome {
         // `generate` panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        let mut command = crate::Arguments::command();
+        let mut command = super::Arguments::command();
         clap_complete::generate(self.shell, &mut command, "linkage", &mut script);
         output.write_all(&script)?;
         Ok(Status::Clean)

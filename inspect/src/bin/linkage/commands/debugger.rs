@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 use linkage_inspect::debugger::Debugger;
 
-use crate::outcome::{Outcome, Status};
 use crate::output::Output;
+use crate::output::outcome::{Outcome, Status};
 
 /// Print a script that makes a debugger show the summaries of described types
 ///

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use linkage_inspect::Image;
 
-use crate::input;
-use crate::outcome::{About, Failure, Outcome, Status};
+use super::input;
 use crate::output::Output;
+use crate::output::outcome::{About, Failure, Outcome, Status};
 use crate::views::{entries, process, section};
 
 /// Print the entries of a set, or the bytes and pointers of any section
@@ -46,7 +46,7 @@ pub struct Dump {
 impl Dump {
     pub fn run(self, output: &mut Output) -> Outcome {
         if let Some(id) = self.pid {
-            // Without a file the set comes first, so clap takes it for one.
+            // With `--pid` the set is the first positional argument, which clap stores in `file`.
             let (Some(set), None) = (&self.file, &self.set) else {
                 return Err(Failure::new(
                     "`--pid` takes a set and no file, as in `linkage dump --pid 4711 COUNTERS`",

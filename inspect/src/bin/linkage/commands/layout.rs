@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use linkage_inspect::layout::Layout;
 
-use crate::input;
-use crate::outcome::{About, Outcome, Status};
+use super::input;
 use crate::output::Output;
+use crate::output::outcome::{About, Outcome, Status};
 use crate::views::{entries, layout};
 
 /// Draw the fields and padding of a set's element, and of the types in it

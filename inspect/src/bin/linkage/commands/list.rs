@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::input;
-use crate::outcome::{About, Outcome, Status, remark};
+use super::input;
 use crate::output::Output;
+use crate::output::outcome::{About, Outcome, Status, remark};
 use crate::views::inventory::Inventory;
 use crate::views::process;
 

@@ -1,17 +1,35 @@
-//! The subcommands, one to a module.
+//! The command line, and a module for each subcommand.
 
 mod check;
 mod completions;
 mod debugger;
 mod dump;
+mod input;
 mod layout;
 mod list;
 mod stub;
 
-use clap::Subcommand;
+use clap::{Parser, Subcommand};
 
-use crate::outcome::Outcome;
 use crate::output::Output;
+use crate::output::outcome::Outcome;
+
+/// Reads what a program registered with linkage, without running it.
+#[derive(Parser)]
+#[command(name = "linkage", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  linkage list target/debug/app
+  linkage dump target/debug/app TESTS --json
+  linkage layout firmware.elf shell::COMMANDS
+  linkage stub libdemo.so --output-ifs=libdemo.ifs
+
+Exit status: 0 for success, 1 for findings, 2 for an error.";
 
 #[derive(Subcommand)]
 pub enum Command {

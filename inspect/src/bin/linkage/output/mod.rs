@@ -1,6 +1,7 @@
 //! Standard output: colour, tables, JSON and a reader that leaves early.
 
 mod json;
+pub mod outcome;
 mod table;
 
 pub use table::{Columns, Table};

@@ -7,7 +7,7 @@ use linkage_inspect::types::{Type, Types};
 use linkage_inspect::{Contents, Entry, Kind, Set, Shape, Value};
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use crate::outcome::{Failure, remark};
+use crate::output::outcome::{Failure, remark};
 use crate::output::{Columns, Output};
 
 /// A set's entries as a JSON array. All of them are known to decode.

@@ -7,7 +7,7 @@ use linkage_inspect::{
 };
 use serde_json::{Value, json};
 
-use crate::outcome::remark;
+use crate::output::outcome::remark;
 use crate::output::{Output, Table};
 
 pub struct Inventory<'a> {

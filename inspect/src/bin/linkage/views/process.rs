@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::entries;
 use super::inventory::Inventory;
-use crate::outcome::{About, Failure, remark};
+use crate::output::outcome::{About, Failure, remark};
 use crate::output::{FAINT, Output};
 
 pub fn list(output: &mut Output, id: u32, json: bool) -> Result<(), Failure> {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::STANDARD_STREAM;
-use crate::outcome::{About, Failure};
 use crate::output::Output;
+use crate::output::outcome::{About, Failure};
 
 /// The contents of one output.
 pub struct Rendered<'a> {

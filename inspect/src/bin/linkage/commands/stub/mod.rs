@@ -14,8 +14,8 @@ pub use arguments::Stub;
 use destinations::Rendered;
 use source::Source;
 
-use crate::outcome::{About, Failure, Outcome, Status, remark};
 use crate::output::Output;
+use crate::output::outcome::{About, Failure, Outcome, Status, remark};
 
 /// The path that stands for standard input or output.
 const STANDARD_STREAM: &str = "-";
@@ -110,7 +110,8 @@ impl Stub {
         let sources = self.open_inputs()?;
         let mut found = self.read(&sources, warnings)?;
         if self.dialect() == Dialect::Llvm {
-            // A triple implies flags, which that dialect has dropped from the other side.
+            // The llvm-ifs dialect drops `e_flags` and the OS ABI when it reads a library, but a triple still
+            // implies them. Both sides are zeroed so that this does not show as a difference.
             for target in [&mut expected.target, &mut found.target] {
                 (target.flags, target.os_abi) = (Some(0), Some(0));
             }

@@ -8,7 +8,7 @@ use linkage_inspect::stub::{Input, InputFormat};
 use memmap2::Mmap;
 
 use super::STANDARD_STREAM;
-use crate::outcome::{About, Failure};
+use crate::output::outcome::{About, Failure};
 
 /// A stream has to be held in memory, and may never end.
 const LARGEST_STREAM: u64 = 256 << 20;

@@ -1,0 +1,132 @@
+//! Init and fini functions, in running order.
+
+use std::collections::HashMap;
+use std::mem::offset_of;
+
+use linkage::format::{self, Kind, RoutineId};
+
+use super::ordered::{self, Key, Registration};
+use crate::budget::Budget;
+use crate::record::Record;
+use crate::{Error, Memory, Result, Set, limits};
+
+/// An init or fini function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Routine {
+    /// Its module path and name.
+    pub path: String,
+    /// Its priority. `after` can make it run before its turn.
+    pub priority: u16,
+    /// The paths of the functions in this image that it names with `after`.
+    pub after: Vec<String>,
+    /// Its package, as `name@version`.
+    pub package: String,
+    /// The `file:line:column` of its attribute.
+    pub location: String,
+    /// The address of its code.
+    pub function: u64,
+}
+
+pub(crate) fn read(memory: &dyn Memory, tables: &[Set], kind: Kind) -> Result<Vec<Routine>> {
+    let mut budget = Budget::new(limits::METADATA);
+    let mut routines = Vec::new();
+    for table in tables.iter().filter(|table| table.kind == kind) {
+        let Some(shape) = table.records else { continue };
+        // Reading a table also reads the description of its key type, which this budget does not see.
+        // A fixed charge for each table keeps a damaged file from asking for that without end.
+        budget.spend(limits::METADATA.most / 64)?;
+        let mut registrations = ordered::read(memory, table, shape, &mut budget)?;
+        if kind == Kind::Fini {
+            registrations.reverse();
+        }
+        routines.extend(schedule(memory, &registrations, &mut budget)?);
+    }
+    Ok(routines)
+}
+
+/// Takes functions in the order of their turns, and pulls forward those that `after` names.
+fn schedule(
+    memory: &dyn Memory,
+    turns: &[Registration],
+    budget: &mut Budget,
+) -> Result<Vec<Routine>> {
+    let records = turns
+        .iter()
+        .map(|turn| Record::<format::Routine>::read(memory, turn.address));
+    let records = records.collect::<Result<Vec<_>>>()?;
+    let mut by_id = HashMap::<RoutineId, Vec<usize>>::new();
+    for (index, record) in records.iter().enumerate() {
+        by_id.entry(record.head()).or_default().push(index);
+    }
+
+    let mut routines = Vec::new();
+    let mut prerequisites = Vec::new();
+    for (turn, record) in turns.iter().zip(&records) {
+        budget.spend_bytes(size_of::<Routine>() as u64)?;
+        let (mut after, mut indexes) = (Vec::new(), Vec::new());
+        for id in record.list::<RoutineId>(offset_of!(format::Routine, after), budget)? {
+            for &index in by_id.get(&id.head()).into_iter().flatten() {
+                let path = path(&turns[index], budget)?;
+                after.push(path);
+                indexes.push(index);
+            }
+        }
+        prerequisites.push(indexes);
+        let package = String::from_utf8_lossy(turn.source().package);
+        routines.push(Some(Routine {
+            path: path(turn, budget)?,
+            priority: priority(&turn.key)?,
+            after,
+            package: package.trim_end_matches("+bin").to_owned(),
+            location: turn.location(),
+            function: record.word(offset_of!(format::Routine, function)),
+        }));
+    }
+    Ok(running_order(&prerequisites)
+        .into_iter()
+        .filter_map(|index| routines[index].take())
+        .collect())
+}
+
+fn path(registration: &Registration, budget: &mut Budget) -> Result<String> {
+    let source = registration.source();
+    let parts = [source.module, source.name, source.package, source.file];
+    budget.spend(1)?;
+    budget.spend_bytes(parts.iter().map(|part| part.len() as u64).sum())?;
+    Ok([source.module, source.name]
+        .map(String::from_utf8_lossy)
+        .join("::"))
+}
+
+fn priority(key: &Key) -> Result<u16> {
+    let priority = match key {
+        Key::Signed(number) => u16::try_from(*number).ok(),
+        _ => None,
+    };
+    priority.ok_or_else(|| Error::damaged("an init or fini function has an impossible priority"))
+}
+
+/// A depth-first walk that lists each index after its prerequisites. A chain can be long, so it does not recurse.
+fn running_order(prerequisites: &[Vec<usize>]) -> Vec<usize> {
+    let mut started = vec![false; prerequisites.len()];
+    let mut order = Vec::new();
+    for turn in 0..prerequisites.len() {
+        let mut waiting = Vec::new();
+        let mut next = Some(turn);
+        loop {
+            if let Some(index) = next.filter(|&index| !started[index]) {
+                started[index] = true;
+                waiting.push((index, prerequisites[index].iter()));
+            }
+            let Some((index, rest)) = waiting.last_mut() else {
+                break;
+            };
+            next = rest.next().copied();
+            if next.is_none() {
+                order.push(*index);
+                waiting.pop();
+            }
+        }
+    }
+    order
+}
