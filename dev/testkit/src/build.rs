@@ -10,7 +10,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{Artifact, Finished, Linker, Package, Profile, Run, Toolchain, repository};
+use crate::{Artifact, Diagnostic, Finished, Linker, Package, Profile, Run, Toolchain, repository};
 
 /// One way to build a [`Package`].
 #[derive(Clone, Debug)]
@@ -149,15 +149,8 @@ impl Build {
             return Err(format!("{cargo:?} failed:\n{}", finished.stderr));
         }
         // A library may finish before its dependencies do, as it needs only their metadata.
-        let folder = cargo.get_current_dir().expect("the package's folder");
-        let of_this_package = |message: &&str| {
-            serde_json::from_str::<Value>(message).is_ok_and(|message| {
-                let manifest = message["manifest_path"].as_str().map(Path::new);
-                manifest.and_then(Path::parent) == Some(folder)
-            })
-        };
-        let messages: Vec<_> = finished.stdout.lines().filter(of_this_package).collect();
-        Ok(Artifact::copy_of(&last_artifact(&messages.join("\n"))))
+        let messages = own_messages(&cargo, &finished);
+        Ok(Artifact::copy_of(&last_artifact(&messages)))
     }
 
     /// Expects the build to fail, and returns what cargo printed.
@@ -165,6 +158,24 @@ impl Build {
     pub fn build_error(&self) -> String {
         let (mut cargo, _lock) = self.prepare("build");
         cargo.fail().stderr
+    }
+
+    /// Runs `check` or `build` on every target of the package, and returns the errors and warnings.
+    ///
+    /// It panics if the failure lies elsewhere, such as in the manifest or a dependency.
+    #[track_caller]
+    pub fn diagnostics(&self, subcommand: &str) -> Vec<Diagnostic> {
+        let (mut cargo, _lock) = self.prepare(subcommand);
+        let finished = cargo
+            .args(["--keep-going", "--message-format=json"])
+            .finish();
+        let messages = own_messages(&cargo, &finished);
+        let diagnostics: Vec<_> = messages.iter().filter_map(Diagnostic::parse).collect();
+        assert!(
+            finished.status.success() || diagnostics.iter().any(|it| it.is_error),
+            "{cargo:?} failed with {finished}"
+        );
+        diagnostics
     }
 
     /// Expects another subcommand, such as `test` or `clippy`, to succeed.
@@ -229,11 +240,28 @@ impl Build {
     }
 }
 
+/// What cargo printed as JSON.
+pub(crate) fn messages(finished: &Finished) -> Vec<Value> {
+    let lines = finished.stdout.lines();
+    lines
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect()
+}
+
+/// The messages about the package in cargo's own folder.
+fn own_messages(cargo: &Command, finished: &Finished) -> Vec<Value> {
+    let mut messages = messages(finished);
+    messages.retain(|message| {
+        let manifest = message["manifest_path"].as_str().map(Path::new);
+        manifest.and_then(Path::parent) == cargo.get_current_dir()
+    });
+    messages
+}
+
 /// The main file of the crate that cargo finished last, which is the one that depends on all the others.
-pub(crate) fn last_artifact(messages: &str) -> PathBuf {
+pub(crate) fn last_artifact(messages: &[Value]) -> PathBuf {
     let artifact = messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .iter()
         .rfind(|message| message["reason"] == "compiler-artifact")
         .expect("cargo built something");
     let path = artifact["executable"]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::build::last_artifact;
+use crate::build::{last_artifact, messages};
 use crate::{Run, Toolchain, repository};
 
 /// Builds this checkout's `linkage` command, and returns where it is.
@@ -15,6 +15,6 @@ pub fn linkage_tool() -> &'static Path {
             .current_dir(repository())
             .args(["build", "--package=linkage-inspect", "--bin=linkage"])
             .arg("--message-format=json-render-diagnostics");
-        last_artifact(&cargo.succeed().stdout)
+        last_artifact(&messages(&cargo.succeed()))
     })
 }
