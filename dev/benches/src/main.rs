@@ -1,11 +1,16 @@
 //! The benchmarks behind `docs/performance.md`. Each prints its Markdown tables, and its progress on
 //! standard error.
 
+mod compile;
+mod contender;
 mod flash;
 mod inspect;
 mod machine;
 mod measure;
+mod package;
+mod ratio;
 mod registry;
+mod source;
 mod stub;
 mod table;
 
@@ -17,6 +22,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo benchmark")]
 enum Benchmark {
+    /// Times dev builds with linkage's macros and with its peers'.
+    Compile(compile::Options),
     /// Builds one registry by hand, with linkage and with its peers, and compares them.
     Registry(registry::Options),
     /// Builds the interrupt example with linkage and on cortex-m-rt, and compares their flash images.
@@ -31,6 +38,7 @@ fn main() -> anyhow::Result<()> {
     let benchmark = Benchmark::parse();
     println!("{}\n", machine::describe()?);
     match benchmark {
+        Benchmark::Compile(options) => compile::run(&options),
         Benchmark::Registry(options) => registry::run(&options),
         Benchmark::Flash => flash::run(),
         Benchmark::Inspect => inspect::run(),

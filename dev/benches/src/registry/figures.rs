@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::contender::Contender;
+use crate::contender::Contender;
 use crate::table::Table;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Figure {
     Compile,
-    ColdBuildCpu,
-    ColdBuildElapsed,
     Instructions,
     Bytes,
     Walk,
@@ -19,10 +17,8 @@ pub enum Figure {
 }
 
 impl Figure {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 7] = [
         Self::Compile,
-        Self::ColdBuildCpu,
-        Self::ColdBuildElapsed,
         Self::Instructions,
         Self::Bytes,
         Self::Walk,
@@ -34,8 +30,6 @@ impl Figure {
     pub fn title(self) -> &'static str {
         match self {
             Self::Compile => "Dev compile",
-            Self::ColdBuildCpu => "Cold build, CPU",
-            Self::ColdBuildElapsed => "Cold build, elapsed",
             Self::Instructions => "Instructions before `main`",
             Self::Bytes => "Stripped bytes",
             Self::Walk => "Walk",
@@ -48,7 +42,7 @@ impl Figure {
     /// Builds are recorded in seconds, and run times in nanoseconds.
     pub fn show(self, value: f64) -> String {
         match self {
-            Self::Compile | Self::ColdBuildCpu | Self::ColdBuildElapsed => format!("{value:.2} s"),
+            Self::Compile => format!("{value:.2} s"),
             Self::Instructions | Self::Bytes => format!("{value:.0}"),
             Self::Walk | Self::LookUp => format!("{value:.2} ns"),
             Self::FirstWalk | Self::FirstLookUp => format!("{:.0} µs", value / 1e3),
@@ -57,40 +51,37 @@ impl Figure {
 }
 
 #[derive(Default)]
-pub struct Figures(HashMap<(Figure, Contender, u32), f64>);
+pub struct Figures(HashMap<(Figure, Contender), f64>);
 
 impl Figures {
     /// Keeps the lowest value, since noise only ever adds.
-    pub fn record(&mut self, figure: Figure, contender: Contender, entries: u32, value: f64) {
-        let best = self.0.entry((figure, contender, entries)).or_insert(value);
+    pub fn record(&mut self, figure: Figure, contender: Contender, value: f64) {
+        let best = self.0.entry((figure, contender)).or_insert(value);
         *best = best.min(value);
     }
 
-    pub fn get(&self, figure: Figure, contender: Contender, entries: u32) -> Option<f64> {
-        self.0.get(&(figure, contender, entries)).copied()
+    pub fn get(&self, figure: Figure, contender: Contender) -> Option<f64> {
+        self.0.get(&(figure, contender)).copied()
     }
 
-    /// All that was measured with this many entries, if anything was.
-    pub fn table(&self, entries: u32) -> Option<Table> {
-        let has = |figure, contender| self.get(figure, contender, entries).is_some();
+    /// All that was measured, on registries of this many entries.
+    pub fn table(&self, entries: u32) -> Table {
+        let has = |figure, contender| self.get(figure, contender).is_some();
         let mut columns = Figure::ALL.to_vec();
         columns.retain(|&figure| Contender::ALL.iter().any(|&one| has(figure, one)));
 
-        let corner = match entries {
-            1 => "1 entry".to_owned(),
-            _ => format!("{},000 entries", entries / 1000),
-        };
+        let corner = format!("{entries} entries");
         let titles = columns.iter().map(|figure| figure.title());
         let mut table = Table::new([&*corner].into_iter().chain(titles));
         for contender in Contender::ALL {
             if columns.iter().any(|&figure| has(figure, contender)) {
                 let cells = columns.iter().map(|&figure| {
-                    self.get(figure, contender, entries)
+                    self.get(figure, contender)
                         .map_or_else(String::new, |value| figure.show(value))
                 });
                 table.row([contender.to_string()].into_iter().chain(cells));
             }
         }
-        (!columns.is_empty()).then_some(table)
+        table
     }
 }

@@ -1,10 +1,10 @@
-//! The ratios that linkage is meant to reach.
+//! The ratios that linkage is meant to reach at run time.
 
-use super::contender::Contender::{self, *};
-use super::contender::Spelling::{Entry, Submit};
 use super::figures::Figure::{self, *};
 use super::figures::Figures;
-use super::{LARGE, SMALL};
+use crate::contender::Contender::{self, *};
+use crate::contender::Spelling::{Entry, Submit};
+use crate::ratio;
 use crate::table::Table;
 
 struct Goal {
@@ -17,10 +17,7 @@ struct Goal {
 
 #[derive(Clone, Copy)]
 enum Baseline {
-    /// The best of these contenders, with this many entries.
-    BestOf(&'static [Contender], u32),
-    /// The same contender with a tenth of the entries.
-    Tenth,
+    BestOf(&'static [Contender]),
     Fixed(f64),
 }
 
@@ -28,33 +25,21 @@ use Baseline::*;
 
 const SETS: &[Contender] = &[Set(Entry), Set(Submit)];
 const MAPS: &[Contender] = &[Map(Entry), Map(Submit)];
-const ORDERED: &[Contender] = &[OrderedSet(Entry)];
-const BY_HAND: Baseline = BestOf(&[ByHand], SMALL);
+const BY_HAND: Baseline = BestOf(&[ByHand]);
 
 #[rustfmt::skip]
 const GOALS: &[Goal] = &[
-    Goal { figure: Compile, ours: SETS, baseline: BestOf(&[Linkme, Inventory, LinkSection], SMALL), limit: 0.5 },
-    Goal { figure: Compile, ours: MAPS, baseline: BestOf(&[ScatteredMap], SMALL), limit: 0.15 },
-    Goal { figure: ColdBuildCpu, ours: &[Set(Entry)], baseline: BestOf(&[Linkme], 1), limit: 1.15 },
-    Goal { figure: ColdBuildElapsed, ours: &[Set(Entry)], baseline: BestOf(&[Linkme], 1), limit: 1.15 },
     Goal { figure: Instructions, ours: SETS, baseline: BY_HAND, limit: 1.0 },
     Goal { figure: Instructions, ours: MAPS, baseline: Fixed(70.0), limit: 1.0 },
     Goal { figure: Walk, ours: SETS, baseline: BY_HAND, limit: 1.1 },
     Goal { figure: Bytes, ours: SETS, baseline: BY_HAND, limit: 1.0 },
-    Goal { figure: LookUp, ours: MAPS, baseline: BestOf(&[HashMap, ScatteredMap], SMALL), limit: 0.5 },
-    Goal { figure: Compile, ours: SETS, baseline: Tenth, limit: 12.0 },
-    Goal { figure: Compile, ours: ORDERED, baseline: Tenth, limit: 12.0 },
-    Goal { figure: Compile, ours: MAPS, baseline: Tenth, limit: 12.0 },
-    Goal { figure: FirstLookUp, ours: MAPS, baseline: Tenth, limit: 12.0 },
-    Goal { figure: FirstWalk, ours: ORDERED, baseline: Tenth, limit: 12.0 },
-    Goal { figure: FirstWalk, ours: MAPS, baseline: Tenth, limit: 12.0 },
+    Goal { figure: LookUp, ours: MAPS, baseline: BestOf(&[HashMap, ScatteredMap]), limit: 0.5 },
 ];
 
 /// A row for each goal whose figures were measured.
 pub fn table(figures: &Figures) -> Table {
-    let mut table = Table::new([
-        "Figure", "Of", "Measured", "Against", "Ratio", "Goal", "Met",
-    ]);
+    let headings = ["Figure", "Of", "Measured", "Against"];
+    let mut table = Table::new(headings.into_iter().chain(ratio::HEADINGS));
     for goal in GOALS {
         for row in goal.ours.iter().filter_map(|&ours| goal.row(ours, figures)) {
             table.row(row);
@@ -64,33 +49,23 @@ pub fn table(figures: &Figures) -> Table {
 }
 
 impl Goal {
-    fn row(&self, ours: Contender, figures: &Figures) -> Option<[String; 7]> {
-        let Self { figure, limit, .. } = *self;
-        let get = |contender, entries| figures.get(figure, contender, entries);
-        let mut title = figure.title().to_owned();
-        let (value, name, baseline) = match self.baseline {
-            BestOf(rivals, entries) => {
-                let measured = rivals
-                    .iter()
-                    .filter_map(|&rival| Some((rival, get(rival, entries)?)));
-                let (rival, best) = measured.min_by(|one, other| one.1.total_cmp(&other.1))?;
-                (get(ours, entries)?, rival.to_string(), best)
-            }
-            Tenth => {
-                title += ", ten times the entries";
-                (get(ours, LARGE)?, "itself".to_owned(), get(ours, SMALL)?)
-            }
-            Fixed(budget) => (get(ours, SMALL)?, "a budget".to_owned(), budget),
+    fn row(&self, ours: Contender, figures: &Figures) -> Option<Vec<String>> {
+        let figure = self.figure;
+        let value = figures.get(figure, ours)?;
+        let (name, baseline) = match self.baseline {
+            BestOf(rivals) => rivals
+                .iter()
+                .filter_map(|&rival| Some((rival.to_string(), figures.get(figure, rival)?)))
+                .min_by(|one, other| one.1.total_cmp(&other.1))?,
+            Fixed(budget) => ("a budget".to_owned(), budget),
         };
-        let ratio = value / baseline;
-        Some([
-            title,
+        let mut row = vec![
+            figure.title().to_owned(),
             ours.to_string(),
             figure.show(value),
             format!("{name}, {}", figure.show(baseline)),
-            format!("{ratio:.2}"),
-            format!("≤ {limit}"),
-            if ratio <= limit { "yes" } else { "**no**" }.to_owned(),
-        ])
+        ];
+        row.extend(ratio::cells(value / baseline, self.limit));
+        Some(row)
     }
 }

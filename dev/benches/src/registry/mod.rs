@@ -1,6 +1,5 @@
 //! One registry of commands, written by hand, with linkage and with its peers.
 
-mod contender;
 mod figures;
 mod goals;
 mod project;
@@ -11,40 +10,30 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 
+use crate::contender::Contender;
 use crate::measure;
-use contender::{Contender, Spelling};
 use figures::{Figure, Figures};
 use project::Project;
-
-const SMALL: u32 = 2_000;
-const LARGE: u32 = 20_000;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// What to measure.
-    #[arg(default_values = ["compile", "cold-build", "run-time"])]
+    #[arg(default_values = ["build-time", "run-time"])]
     parts: Vec<Part>,
-    /// Which registries to build.
-    #[arg(long, default_value = "full")]
-    scope: Scope,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Scope {
-    /// Those of 2,000 entries, except scattered-collect's.
-    Quick,
-    /// All, except those of 20,000 entries that take minutes: link-section's and scattered-collect's.
-    Full,
+    /// How many entries each registry has.
+    #[arg(long, default_value_t = 2_000, value_parser = value_parser!(u32).range(2..100_000))]
+    entries: u32,
+    /// Leave out scattered-collect, which takes by far the longest to build.
+    #[arg(long)]
+    quick: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
     /// A dev build of the entries.
-    Compile,
-    /// A dev build of one entry and all dependencies.
-    ColdBuild,
+    BuildTime,
     /// The size and speed of release builds. Needs valgrind and strip.
     RunTime,
 }
@@ -56,12 +45,11 @@ type Round<'a> = Box<dyn FnMut(&mut Figures) -> Result<()> + 'a>;
 pub fn run(options: &Options) -> Result<()> {
     const ROUNDS: usize = 5;
 
-    let projects = projects(options.scope)?;
+    let projects = projects(options)?;
     let (mut figures, mut rounds) = (Figures::default(), Vec::new());
     for part in &options.parts {
         rounds.push(match part {
-            Part::Compile => compile(&projects)?,
-            Part::ColdBuild => Box::new(cold_build),
+            Part::BuildTime => build_time(&projects)?,
             Part::RunTime => run_time(&projects, &mut figures)?,
         });
     }
@@ -71,76 +59,41 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     print!("{}", goals::table(&figures));
-    for table in [SMALL, LARGE, 1]
-        .into_iter()
-        .filter_map(|entries| figures.table(entries))
-    {
-        print!("\n{table}");
-    }
+    print!("\n{}", figures.table(options.entries));
     Ok(())
 }
 
-fn projects(scope: Scope) -> Result<Vec<Project>> {
-    let mut projects = Vec::new();
-    for contender in Contender::ALL {
-        let sizes: &[u32] = match (scope, contender) {
-            (Scope::Quick, Contender::ScatteredMap) => &[],
-            (Scope::Quick, _) | (_, Contender::ScatteredMap | Contender::LinkSection) => &[SMALL],
-            (Scope::Full, _) => &[SMALL, LARGE],
-        };
-        for &entries in sizes {
-            projects.push(Project::probed(contender, entries)?);
-        }
-    }
-    Ok(projects)
+fn projects(options: &Options) -> Result<Vec<Project>> {
+    Contender::ALL
+        .into_iter()
+        .filter(|&contender| !(options.quick && contender == Contender::ScatteredMap))
+        .map(|contender| Project::write(contender, options.entries))
+        .collect()
 }
 
 fn progress(task: &str, project: &Project) {
     eprintln!("{task}: {} ({})", project.contender, project.entries);
 }
 
-fn compile(projects: &[Project]) -> Result<Round<'_>> {
+fn build_time(projects: &[Project]) -> Result<Round<'_>> {
     const ENOUGH: Duration = Duration::from_secs(60);
 
-    for project in projects.iter().filter(|project| project.entries == SMALL) {
+    for project in projects {
         progress("dependencies", project);
-        Project::probed(project.contender, 1)?.compile()?;
+        Project::write(project.contender, 1)?.package.prepare()?;
     }
     let mut spent = vec![Duration::ZERO; projects.len()];
     Ok(Box::new(move |figures| {
         for (project, spent) in projects.iter().zip(&mut spent) {
             if *spent < ENOUGH {
                 progress("compile", project);
-                let cpu = project.compile()?.cpu;
-                figures.record(
-                    Figure::Compile,
-                    project.contender,
-                    project.entries,
-                    cpu.as_secs_f64(),
-                );
+                let cpu = project.package.compile()?.cpu;
+                figures.record(Figure::Compile, project.contender, cpu.as_secs_f64());
                 *spent += cpu;
             }
         }
         Ok(())
     }))
-}
-
-fn cold_build(figures: &mut Figures) -> Result<()> {
-    use Contender::*;
-
-    for contender in [ByHand, Set(Spelling::Entry), Linkme, Inventory, LinkSection] {
-        let project = Project::smallest(contender)?;
-        progress("cold build", &project);
-        let run = project.build_cold()?;
-        figures.record(Figure::ColdBuildCpu, contender, 1, run.cpu.as_secs_f64());
-        figures.record(
-            Figure::ColdBuildElapsed,
-            contender,
-            1,
-            run.elapsed.as_secs_f64(),
-        );
-    }
-    Ok(())
 }
 
 fn run_time<'a>(projects: &'a [Project], figures: &mut Figures) -> Result<Round<'a>> {
@@ -149,10 +102,8 @@ fn run_time<'a>(projects: &'a [Project], figures: &mut Figures) -> Result<Round<
     let mut programs = Vec::new();
     for project in projects {
         progress("release build", project);
-        programs.push(project.release()?);
-        if project.entries == SMALL {
-            cost_per_entry(project, figures)?;
-        }
+        programs.push(project.package.release()?);
+        cost_per_entry(project, figures)?;
     }
     Ok(Box::new(move |figures| {
         eprintln!("timing");
@@ -180,19 +131,19 @@ fn time_tasks(project: &Project, program: &Path, figures: &mut Figures) -> Resul
     ];
     for (figure, task, _) in tasks.into_iter().filter(|&(.., applies)| applies) {
         let printed = measure::run(Command::new(program).arg(task))?.stdout;
-        figures.record(figure, contender, project.entries, printed.trim().parse()?);
+        figures.record(figure, contender, printed.trim().parse()?);
     }
     Ok(())
 }
 
 /// What each entry adds to a program that has one, to the nearest whole unit.
 fn cost_per_entry(project: &Project, figures: &mut Figures) -> Result<()> {
-    let one = Project::probed(project.contender, 1)?.release()?;
-    let many = project.release()?;
+    let one = Project::write(project.contender, 1)?.package.release()?;
+    let many = project.package.release()?;
     let mut record = |figure, measure: fn(&Path) -> Result<u64>| {
         let added = measure(&many)? as f64 - measure(&one)? as f64;
         let each = added / f64::from(project.entries - 1);
-        figures.record(figure, project.contender, project.entries, each.round());
+        figures.record(figure, project.contender, each.round());
         Ok(())
     };
     record(Figure::Bytes, stripped_size)?;

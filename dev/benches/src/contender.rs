@@ -1,8 +1,9 @@
-//! The ways to write the registry, and the source of each.
+//! The ways to write a registry of commands, and the source of each.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
-use crate::repository;
+use crate::package::{linkage_dependency, peer_dependency};
+use crate::source::{Source, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Contender {
@@ -67,53 +68,59 @@ impl Contender {
         matches!(self, OrderedSet(_) | Map(_) | HashMap)
     }
 
-    /// Its line under `[dependencies]`. The lock file picks the peers' versions.
+    /// Its line under `[dependencies]`.
     pub fn dependency(self) -> String {
-        let peer = match self {
-            ByHand | HashMap => return String::new(),
-            Set(_) | OrderedSet(_) | Map(_) => {
-                return format!("linkage-attr.path = '{}'", repository().display());
-            }
-            Linkme => "linkme",
-            Inventory => "inventory",
-            LinkSection => "link-section",
-            ScatteredMap => "scattered-collect",
-        };
-        format!("{peer} = '*'")
+        match self {
+            ByHand | HashMap => String::new(),
+            Set(_) | OrderedSet(_) | Map(_) => linkage_dependency(),
+            Linkme => peer_dependency("linkme"),
+            Inventory => peer_dependency("inventory"),
+            LinkSection => peer_dependency("link-section"),
+            ScatteredMap => peer_dependency("scattered-collect"),
+        }
     }
 
-    /// A `main.rs` that hands a registry of `entries` commands to the probe.
-    pub fn probed_program(self, entries: u32) -> String {
+    /// A program that hands a registry of `entries` commands to the probe.
+    pub fn probed_program(self, entries: u32) -> Source {
         let look_up = match self.is_map() {
             true => {
                 "Some(|names| names.iter().map(|name| COMMANDS.get(name.as_str()).unwrap().id).sum())"
             }
             false => "None",
         };
-        format!(
-            "{}\nfn main() {{ probe::main(&probe::Registry {{ entries: {entries}, walk, look_up: {look_up} }}) }}\n",
-            self.registry(entries)
-        )
+        self.registry(entries).with(&format!(
+            "fn main() {{ probe::main(&probe::Registry {{ entries: {entries}, walk, look_up: {look_up} }}) }}\n"
+        ))
     }
 
-    /// A `main.rs` with one entry, which needs no other crate.
-    pub fn smallest_program(self) -> String {
-        self.registry(1) + "fn main() { assert_eq!(walk(), 0) }\n"
+    /// A program that needs no other crate, and only checks that it has all its `entries` commands.
+    pub fn plain_program(self, entries: u32) -> Source {
+        let sum_of_ids: u64 = (0..u64::from(entries)).sum();
+        self.registry(entries).with(&format!(
+            "fn main() {{ assert_eq!(({}.count(), walk()), ({entries}, {sum_of_ids})) }}\n",
+            self.commands()
+        ))
     }
 
-    fn registry(self, entries: u32) -> String {
-        let mut source = format!(
+    fn registry(self, entries: u32) -> Source {
+        let imports = match self {
+            ByHand | HashMap | Inventory => "Command, run",
+            _ => "COMMANDS, Command, run",
+        };
+        let module = |ids| {
+            format!(
+                "use crate::{{{imports}}};\n{}",
+                lines(ids, |id| self.entry(id))
+            )
+        };
+        Source::spread(entries, module).with(&format!(
             "pub struct Command {{ pub name: &'static str, pub run: fn(u64) -> u64, pub id: u64 }}\n\
              fn run(argument: u64) -> u64 {{ argument + 1 }}\n\
              fn walk() -> u64 {{ {}.map(|command| command.id).sum() }}\n\
              {}\n",
             self.commands(),
             self.declaration(),
-        );
-        for id in 0..entries {
-            writeln!(source, "{}", self.entry(id)).expect("a string takes any text");
-        }
-        source
+        ))
     }
 
     fn declaration(self) -> String {
