@@ -1,5 +1,8 @@
 //! Sets and init functions belong to one image, and nothing outlives it.
 
+use std::fs;
+use std::process::Command;
+
 use linkage_testkit::object::{Object, ObjectSymbol};
 use linkage_testkit::{Artifact, Build, CBuild, Linker, Package, Profile, Run};
 
@@ -7,8 +10,12 @@ fn host(source: &str) -> Artifact {
     CBuild::new(source).arg("-ldl").program()
 }
 
-/// A shared library that adds `items` to its own copy of a framework.
-fn plugin(name: &str, items: &str) -> Build {
+const ENTRY: &str = "linkage::submit!(framework::WEIGHTS, 5);";
+
+/// A library that adds `items` to its own copy of a framework.
+///
+/// All plugins are built in one folder, so that the framework is one crate and its set has one section name.
+fn plugin(kind: fn(&str, &str) -> Package, name: &str, items: &str) -> Build {
     let framework = Package::lib(
         "framework",
         "#[linkage::set] pub static WEIGHTS: linkage::Set<u32>;",
@@ -21,30 +28,60 @@ fn plugin(name: &str, items: &str) -> Build {
         #[unsafe(no_mangle)]
         extern "C" fn plugin_total() -> u32 {{ framework::WEIGHTS.iter().sum() }}"#
     );
-    Build::new(&Package::cdylib(name, &source).dependency(&framework))
+    Build::new(&kind("plugin", &source).dependency(&framework))
+}
+
+/// Has the C compiler make a shared library of an archive.
+///
+/// rustc would make every symbol private that it does not export. Here only Rust's mangled symbols are, so that the
+/// set's static is each library's own, and nothing but their visibility keeps the set's bounds private.
+fn linked_by_c(archive: &Artifact, linker: Linker) -> Artifact {
+    let library = Artifact::named("libplugin.so");
+    let script = library.folder().join("exports");
+    fs::write(&script, "{ local: _ZN*; _R*; };").unwrap();
+    // These two protect the bounds themselves, which their older versions did not.
+    let visible_bounds = matches!(linker, Linker::Lld | Linker::Bfd)
+        .then_some("-Wl,-z,start-stop-visibility=default");
+    Command::new("cc")
+        .arg(format!("-Wl,--version-script={}", script.display()))
+        .args(visible_bounds)
+        .args([
+            "-shared",
+            "-B/usr/lib/llvm-19/bin",
+            linker.driver_flag(),
+            "-Wl,--strip-debug,--gc-sections",
+            "-Wl,--whole-archive",
+        ])
+        .arg(archive.path())
+        .args(["-Wl,--no-whole-archive", "-o"])
+        .arg(library.path())
+        .succeed();
+    library
 }
 
 #[test]
 fn an_empty_set_in_one_library_does_not_see_a_full_one_in_another() {
     let host = host(include_str!("fixtures/global_host.c"));
-    for linker in Linker::ALL {
-        let full = plugin("full", "linkage::submit!(framework::WEIGHTS, 5);")
-            .linker(linker)
-            .build();
-        let empty = plugin("empty", "").linker(linker).build();
+    let plugins = |kind| [plugin(kind, "full", ENTRY), plugin(kind, "empty", "")];
+    let archives = plugins(Package::staticlib).map(|it| it.build());
 
-        let finished = host.command().args([full.path(), empty.path()]).succeed();
-        assert_eq!(
-            finished.stdout, "full: init\nempty: init\ntotal 5\ntotal 0\n",
-            "{linker:?}"
-        );
+    for linker in Linker::ALL {
+        let by_rustc = plugins(Package::cdylib).map(|it| it.linker(linker).build());
+        let by_c = archives.each_ref().map(|it| linked_by_c(it, linker));
+        for (driver, [full, empty]) in [("rustc", by_rustc), ("cc", by_c)] {
+            let finished = host.command().args([full.path(), empty.path()]).succeed();
+            assert_eq!(
+                finished.stdout, "full: init\nempty: init\ntotal 5\ntotal 0\n",
+                "{linker:?}, run by {driver}"
+            );
+        }
     }
 }
 
 #[test]
 fn a_shared_library_exports_only_what_its_author_did() {
     for linker in Linker::ALL {
-        let library = plugin("full", "linkage::submit!(framework::WEIGHTS, 5);")
+        let library = plugin(Package::cdylib, "full", ENTRY)
             .linker(linker)
             .build()
             .binary();
