@@ -1,36 +1,54 @@
-//! A program of four crates has exactly the right entries, and runs its init and fini functions in exactly the right
-//! order, however it is built and linked.
+//! The conformance program on this machine, however it is built and linked. `targets` runs it everywhere else.
+//!
+//! Two more crates ride along in the same program, with the few things that not every target can do.
 
-use linkage_testkit::{Build, Linker, Package, Profile, Toolchain};
+use std::fs;
+
+use linkage_testkit::targets::{Report, conformance};
+use linkage_testkit::{Build, Linker, Package, Profile, Run, repository};
 
 fn app() -> Build {
-    let framework = Package::lib(
-        "framework",
-        include_str!("fixtures/several_crates/framework.rs"),
+    let declares = Package::lib(
+        "declares",
+        include_str!("fixtures/several_crates/declares.rs"),
     );
-    let storage = Package::lib(
-        "storage",
-        include_str!("fixtures/several_crates/storage.rs"),
-    )
-    .dependency(&framework);
-    let network = Package::lib(
-        "network",
-        include_str!("fixtures/several_crates/network.rs"),
-    )
-    .dependency(&framework);
-    let app = Package::bin("app", include_str!("fixtures/several_crates/app.rs"))
-        .dependency(&framework)
-        .dependency(&storage)
-        .dependency(&network);
-    Build::new(&app)
+    let reports = Package::lib(
+        "reports",
+        include_str!("fixtures/several_crates/reports.rs"),
+    );
+
+    let folder = repository().join("dev/conformance");
+    let read = |name: &str| fs::read_to_string(folder.join("app").join(name)).unwrap();
+    let mut app = Package::bin("app", &(read("src/main.rs") + "use reports as _;"));
+    for file in fs::read_dir(folder.join("app/src")).unwrap() {
+        let name = format!("src/{}", file.unwrap().file_name().display());
+        if name != "src/main.rs" {
+            app = app.file(&name, &read(&name));
+        }
+    }
+    for name in ["framework", "network", "shell", "storage"] {
+        app = app.manifest(&format!(
+            "{name} = {{ path = '{}' }}",
+            folder.join(name).display()
+        ));
+    }
+    Build::new(&app.dependency(&reports.dependency(&declares)))
 }
 
 #[track_caller]
 fn assert_correct(build: Build) {
+    let program = build.build();
+    let finished = program.command().succeed();
+    Report::parse(&finished.stdout).assert_equals(&conformance::expected(), "standard output");
     assert_eq!(
-        build.build().run(),
-        include_str!("fixtures/several_crates/expected.txt")
+        finished.stderr,
+        "11 of 111, None and Some(8)\n22 of 122, None and Some(8)\n"
     );
+
+    let binary = program.binary();
+    for text in conformance::USED_ITEMS {
+        assert!(binary.contains(text.as_bytes()), "dropped the {text}");
+    }
 }
 
 macro_rules! tests_for_each_linker {
@@ -91,14 +109,4 @@ fn with_identical_code_folding() {
             .linker(Linker::Lld)
             .link_arg("-Wl,--icf=all"),
     );
-}
-
-#[test]
-fn on_the_portable_back_end() {
-    assert_correct(app().cfg("linkage_portable"));
-}
-
-#[test]
-fn with_the_oldest_supported_rust() {
-    assert_correct(app().toolchain(Toolchain::Msrv));
 }

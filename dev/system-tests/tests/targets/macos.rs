@@ -8,7 +8,7 @@ use linkage_testkit::object::{Object, ObjectSection, SectionKind};
 use linkage_testkit::targets::{Target, conformance};
 use linkage_testkit::{Binary, Symbol};
 
-use crate::matrix::{PROFILES, USED_ITEMS, assert_holds};
+use crate::matrix::{PROFILES, assert_holds};
 
 #[test]
 fn aarch64_macos() {
@@ -28,7 +28,7 @@ fn inspect(target: Target) {
         check_routines(&image);
         check_constructors(&image);
         check_overrides(&image);
-        assert_holds(&image.binary, &USED_ITEMS, profile);
+        assert_holds(&image.binary, &conformance::USED_ITEMS, profile);
     }
 }
 

@@ -1,5 +1,6 @@
-//! The conformance program on every target, in three profiles.
+//! The conformance program on every target, in three profiles. `several_crates` has the plain build for this machine.
 
+use linkage_testkit::targets::conformance::USED_ITEMS;
 use linkage_testkit::targets::{Target, conformance};
 use linkage_testkit::{Binary, Profile, for_targets};
 
@@ -7,7 +8,6 @@ use linkage_testkit::{Binary, Profile, for_targets};
 pub const PROFILES: [Profile; 3] = [Profile::Dev, Profile::Release, Profile::FatLto];
 
 for_targets! { prints_the_expected_output:
-    native = Native,
     native_msrv = NativeMsrv,
     native_portable = NativePortable,
     aarch64_linux = Aarch64Linux,
@@ -66,12 +66,6 @@ fn links_with_every_entry(target: Target) {
         assert_holds(&library, &USED_ITEMS, profile);
     }
 }
-
-pub const USED_ITEMS: [&str; 3] = [
-    "used static in the library",
-    "used function in the library",
-    "used static in the program",
-];
 
 #[track_caller]
 pub fn assert_holds(file: &Binary, texts: &[&str], profile: Profile) {

@@ -8,6 +8,13 @@ use crate::{Artifact, Build, Package, Profile, repository};
 /// The least and the most that the toolchain does to a program.
 pub const PROFILES: [Profile; 2] = [Profile::Dev, Profile::FatLto];
 
+/// Texts in the file that only an item with `used` holds.
+pub const USED_ITEMS: [&str; 3] = [
+    "used static in the library",
+    "used function in the library",
+    "used static in the program",
+];
+
 /// Builds it. [`Target::run`] runs the result.
 #[track_caller]
 pub fn build(target: Target, profile: Profile) -> Artifact {
