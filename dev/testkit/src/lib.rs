@@ -35,7 +35,7 @@ pub use options::{Linker, Profile};
 pub use package::Package;
 pub use process::{Finished, Run};
 pub use tool::linkage_tool;
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, tools_folder};
 
 /// The root of the checkout, which is also the folder of the `linkage-attr` package.
 pub fn repository() -> &'static Path {

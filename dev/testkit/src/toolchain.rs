@@ -17,6 +17,20 @@ pub enum Toolchain {
     Msrv,
     /// A Rust with standard libraries for other targets, in `$LINKAGE_TOOLS/cross`.
     Cross,
+    /// The Rust that rust-analyzer is built with and reads, in `$LINKAGE_TOOLS/editor`.
+    Editor,
+}
+
+/// A folder that `dev/scripts/install-tools` fills. It panics if that is missing.
+pub fn tools_folder(name: &str) -> PathBuf {
+    let tools = env::var_os("LINKAGE_TOOLS").unwrap_or_else(|| "/opt/linkage-tools".into());
+    let folder = PathBuf::from(tools).join(name);
+    assert!(
+        folder.is_dir(),
+        "{} is missing: run dev/scripts/install-tools",
+        folder.display()
+    );
+    folder
 }
 
 impl Toolchain {
@@ -25,14 +39,7 @@ impl Toolchain {
         if self == Self::Current {
             return Command::new(tool);
         }
-        let tools = env::var_os("LINKAGE_TOOLS").unwrap_or_else(|| "/opt/linkage-tools".into());
-        let bin = PathBuf::from(tools).join(self.name()).join("bin");
-        assert!(
-            bin.is_dir(),
-            "{} is missing: run dev/scripts/install-tools",
-            bin.display()
-        );
-
+        let bin = tools_folder(self.name()).join("bin");
         let mut command = Command::new(bin.join(tool));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths([bin].into_iter().chain(env::split_paths(&inherited)));
@@ -61,6 +68,7 @@ impl Toolchain {
             Self::Current => "current",
             Self::Msrv => "msrv",
             Self::Cross => "cross",
+            Self::Editor => "editor",
         }
     }
 }
