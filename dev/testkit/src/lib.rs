@@ -10,6 +10,7 @@
 //! Everything here panics on failure, a missing tool included, so a test can never pass by being skipped.
 
 mod artifact;
+mod batch;
 mod binary;
 mod build;
 mod c;
@@ -25,6 +26,7 @@ mod toolchain;
 use std::path::Path;
 
 pub use artifact::Artifact;
+pub use batch::{Outcome, run_batch};
 pub use binary::{Binary, Section, Symbol};
 pub use build::Build;
 pub use c::CBuild;
