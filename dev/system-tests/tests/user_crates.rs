@@ -5,6 +5,7 @@ use linkage_testkit::{Build, Package};
 const SETS: &str = include_str!("fixtures/user_crates/sets.rs");
 const PLACEMENT: &str = include_str!("fixtures/user_crates/placement.rs");
 const INIT: &str = include_str!("fixtures/user_crates/init.rs");
+const SAFE_REST: &str = include_str!("fixtures/user_crates/safe_rest.rs");
 
 /// A library's source that uses every macro, under these crate attributes.
 fn every_macro(attributes: &str) -> String {
@@ -83,11 +84,12 @@ fn a_program_may_have_neither_std_nor_an_allocator() {
 }
 
 #[test]
-fn a_crate_may_forbid_unsafe_code() {
-    assert_works(&Package::lib(
-        "user",
-        &every_macro("#![forbid(unsafe_code)]"),
-    ));
+fn a_crate_that_never_writes_unsafe_may_forbid_unsafe_code() {
+    let source = format!("#![forbid(unsafe_code)]\n{SETS}{PLACEMENT}{SAFE_REST}");
+    let table =
+        r#"linkage::vector_table! { #[section = "vectors"] pub unsafe mod vectors { TICK } }"#;
+    let user = Package::lib("user", &source).dependency(&Package::lib("device", table));
+    assert_works(&user);
 }
 
 #[test]
