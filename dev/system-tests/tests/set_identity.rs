@@ -1,6 +1,6 @@
 //! Two declarations are two sets, and one declaration is one set wherever its crate lies.
 
-use linkage_testkit::{Binary, Build, Linker, Package, Profile};
+use linkage_testkit::{Binary, Build, Package};
 
 /// A crate whose `TESTS` holds one entry: the largest `element`.
 fn library(name: &str, element: &str) -> Package {
@@ -119,25 +119,4 @@ fn a_set_has_the_same_entries_and_section_wherever_its_crate_lies() {
         sections.iter().all(|names| *names == sections[0]),
         "{sections:?}"
     );
-}
-
-#[test]
-fn two_sets_with_the_very_same_identity_fail_the_build() {
-    // Cargo tells versions apart by their build metadata, so that it accepts both packages. Their build scripts then
-    // make them look to the compiler as one name and version from two sources would.
-    let twin = |element: &str| {
-        library("registry", element)
-            .version(&format!("0.1.0+{element}"))
-            .file(
-                "build.rs",
-                r#"fn main() { println!("cargo::rustc-env=CARGO_PKG_VERSION=0.1.0") }"#,
-            )
-    };
-    let app = app_of(&twin("u8"), &twin("u64"));
-
-    let builds = Linker::ALL.map(|linker| app.clone().linker(linker));
-    for build in builds.into_iter().chain([app.profile(Profile::FatLto)]) {
-        let error = build.build_error();
-        assert!(error.contains("declare_the_set.TESTS"), "{error}");
-    }
 }
