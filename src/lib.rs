@@ -4,26 +4,28 @@
 #[cfg(feature = "std")]
 extern crate std;
 
-mod describe;
 #[macro_use]
-mod expand;
+mod target;
+
+#[doc(hidden)]
+#[path = "support/mod.rs"]
+pub mod __private;
+mod describe;
 #[doc(hidden)]
 pub mod format;
 mod gate;
 #[cfg(feature = "std")]
 mod images;
 mod ordered;
-mod platform;
 mod routines;
 mod set;
+mod storage;
 
 pub use describe::Describe;
 #[cfg(feature = "std")]
 pub use images::{Image, ImageError};
 pub use linkage_attr_macros::{Describe, entry, fini, handler, init, linkage, overrides, set};
 pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
-#[doc(hidden)]
-pub use platform::support::plain_entry as __plain_entry;
 pub use routines::{run_fini, run_init};
 pub use set::Set;
 
@@ -41,12 +43,7 @@ pub use set::Set;
 ///     assert_eq!(PORTS.get("https"), Some(&443));
 /// }
 /// ```
-#[macro_export]
-macro_rules! submit {
-    ($($arguments:tt)*) => {
-        $crate::__private::submit! { $crate $($arguments)* }
-    };
-}
+pub use linkage_attr_macros::submit;
 
 /// Declares a table of interrupt vectors, each of which a [`handler`] anywhere in the program may take.
 ///
@@ -65,20 +62,7 @@ macro_rules! submit {
 #[macro_export]
 macro_rules! vector_table {
     ($($tables:tt)*) => {
-        $crate::__private::vector_table! { $crate $($tables)* }
-    };
-}
-
-/// What generated code calls. It changes in any release, and using it by hand can be unsound.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::describe::support::*;
-    pub use crate::expand::support::*;
-    pub use crate::ordered::{IndexState, Record, Slots, record};
-    pub use crate::platform::support::*;
-    pub use crate::routines::support::*;
-    pub use linkage_attr_macros::{
-        __impl_header, after, error_at, once_per_set, submit, vector_table,
+        $crate::__target! { vectors { $($tables)* } }
     };
 }
 

@@ -7,22 +7,26 @@
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::Set;
-use crate::expand::support::Indexed;
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
-use crate::ordered::{Index, IndexState, Record};
-use crate::platform::format::SORTS_CONSTRUCTORS;
+use crate::ordered::{Index, IndexState, Record, RecordSlots};
 
-pub(crate) mod support {
-    pub use super::{FINI, INIT, Routine, Routines, routine_id, trigger};
-}
+/// Only ELF linkers sort constructors by priority, ours among C's. Elsewhere the first trigger runs all.
+const SORTS_CONSTRUCTORS: bool = holds!(elf);
+
+/// The init functions, or the fini functions, of one image.
+type Routines = Set<RoutineRecord>;
+/// What a table holds for each function. Its key is the priority.
+pub type RoutineRecord = Record<i32, Routine>;
+type RoutineIndex = Index<i32, Routine, false>;
 
 /// An init or fini function, and whether it has run.
 #[repr(C)]
 pub struct Routine {
     public: format::Routine,
-    /// Being `extern "C"`, it turns a panic into an abort.
-    call: extern "C" fn(),
+    call: fn(),
+    /// Runs the functions that `after` names. Only a program that has some links the code for it.
+    run_earlier: Option<fn(&Self, RoutineIndex)>,
     started: Gate,
     /// Only the first record's is used. A static of this crate could be in another image.
     progress: Progress,
@@ -37,107 +41,136 @@ struct Progress {
 }
 
 impl Routine {
-    /// `call` calls `function`.
-    pub const fn new(
-        id: RoutineId,
-        function: *const (),
-        call: extern "C" fn(),
-        after: &'static [RoutineId],
-    ) -> Self {
+    /// `function` has Rust's ABI.
+    ///
+    /// rustc interprets this for each function, and a call costs it far more than a constant does.
+    pub const fn new(id: &RoutineId, function: fn()) -> Self {
         Self {
             public: format::Routine {
-                id,
-                function,
-                after: List::new(after),
+                id: *id,
+                function: function as *const (),
+                after: const { List::new(&[]) },
             },
-            call,
-            started: Gate::new(),
-            progress: Progress {
-                index: IndexState::new(),
-                step: AtomicUsize::new(0),
-                busy: AtomicBool::new(false),
+            call: function,
+            run_earlier: None,
+            started: const { Gate::new() },
+            progress: const {
+                Progress {
+                    index: IndexState::new(),
+                    step: AtomicUsize::new(0),
+                    busy: AtomicBool::new(false),
+                }
             },
         }
     }
 
-    fn run(&self, records: &[Record<i32, Routine>]) {
-        if !self.started.enter() {
-            return;
+    /// Tells readers that the function is `foreign`, which has another ABI, and which ours only calls.
+    pub const fn wrapping(mut self, foreign: *const ()) -> Self {
+        self.public.function = foreign;
+        self
+    }
+
+    /// Makes the functions of these identities run first.
+    pub const fn after(mut self, earlier: &'static [RoutineId]) -> Self {
+        self.public.after = List::new(earlier);
+        self.run_earlier = Some(Self::run_earlier);
+        self
+    }
+
+    /// Its record. The parameters after `slots` are its origin.
+    pub const fn record(
+        &'static self,
+        priority: i32,
+        slots: RecordSlots,
+        position: (u32, u32, u32),
+        text: &'static str,
+    ) -> RoutineRecord {
+        // SAFETY: the routine is borrowed for good.
+        unsafe { Record::new(priority, self, slots, position, text) }
+    }
+
+    /// Where all images share the table of the one that holds this crate, fails for a function in another.
+    pub fn check_started(&self) {
+        assert!(
+            self.started.is_closed(),
+            "on this target init and fini functions must be in the image that holds `linkage`, not in another Rust dylib"
+        );
+    }
+
+    fn run(&self, index: RoutineIndex) {
+        /// A panic cannot leave an `extern "C"` function, so it aborts.
+        extern "C" fn call(routine: &Routine) {
+            (routine.call)();
         }
-        // SAFETY: `new` made the list, in this image.
+        if self.started.enter() {
+            if let Some(run_earlier) = self.run_earlier {
+                run_earlier(self, index);
+            }
+            call(self);
+        }
+    }
+
+    fn run_earlier(&self, index: RoutineIndex) {
+        // SAFETY: `after` made the list, in this image.
         for id in unsafe { self.public.after.items() } {
             // One that is missing belongs to a library that the loader has already seen to.
-            for record in records
-                .iter()
-                .filter(|record| record.value().public.id == *id)
+            if let Some(rank) = index.rank_by_identity(|routine| routine.public.id, *id)
+                && let Some(record) = index.at(rank)
             {
-                record.value().run(records);
+                record.value().run(index);
             }
         }
-        (self.call)();
     }
 }
 
-/// Routines have no declaration, so their type stands in for one.
-impl Indexed for Routine {
-    const ID: u64 = 0;
-    type Key = i32;
-    type Value = Self;
-    type Record = Record<i32, Self>;
+/// Defines the module `$phase`, for one of the two tables.
+macro_rules! table {
+    ($phase:ident, $kind:ident) => {
+        #[doc = concat!("The table of ", stringify!($phase), " functions.")]
+        pub mod $phase {
+            use super::*;
+
+            // Defines `SHARED`, the table of the image that holds this crate, and `of_this_image()`.
+            __target! { table $phase }
+
+            pub(super) static DESCRIPTOR: Descriptor = Descriptor {
+                this: &raw const DESCRIPTOR,
+                kind: Kind::$kind,
+                element_size: size_of::<Routine>(),
+                element_align: align_of::<Routine>(),
+                key: <i32 as crate::Describe>::TYPE,
+                record: RoutineRecord::LAYOUT,
+                bounds: SHARED.storage.bounds(),
+                ..Descriptor::BLANK
+            };
+
+            /// What the loader calls for a function of this priority. It is always inlined, so that each
+            /// image has a copy of its own, which sees that image's table.
+            #[inline(always)]
+            pub extern "C" fn trigger<const PRIORITY: i32>() {
+                run_through(&of_this_image(), Kind::$kind, Some(PRIORITY));
+            }
+        }
+    };
 }
-
-/// Pads an identity to the size that the format gives it.
-pub const fn routine_id(text: &str) -> RoutineId {
-    let mut id = [0; format::HEAD];
-    id.split_at_mut(text.len())
-        .0
-        .copy_from_slice(text.as_bytes());
-    id
-}
-
-/// The init functions, or the fini functions, of one image.
-pub type Routines = Set<Record<i32, Routine>>;
-
-/// The init functions of the image that holds this crate.
-pub static INIT: Routines = crate::__own_routines!(Init);
-/// The fini functions of that image.
-pub static FINI: Routines = crate::__own_routines!(Fini);
-
-static INIT_DESCRIPTOR: Descriptor = descriptor(Kind::Init, &raw const INIT_DESCRIPTOR, &INIT);
-static FINI_DESCRIPTOR: Descriptor = descriptor(Kind::Fini, &raw const FINI_DESCRIPTOR, &FINI);
-
-const fn descriptor(kind: Kind, this: *const Descriptor, routines: &Routines) -> Descriptor {
-    Descriptor {
-        key: <i32 as crate::Describe>::TYPE,
-        record: Record::<i32, Routine>::LAYOUT,
-        ..crate::expand::descriptor::<Routine>(this, kind, [""; 5], routines.storage.bounds())
-    }
-}
-
-/// What the loader calls on behalf of `routine`. Where it calls in no order, the first call runs all.
-pub fn trigger(routine: &Routine, routines: &Routines, kind: Kind, priority: i32) {
-    run_through(routines, kind, SORTS_CONSTRUCTORS.then_some(priority));
-    assert!(
-        routine.started.is_closed(),
-        "on this target init and fini functions must be in the image that holds `linkage`, not in another Rust dylib"
-    );
-}
+table!(init, Init);
+table!(fini, Fini);
 
 /// Runs the functions whose turn comes no later than `priority`, or all of them.
 fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
-    let backwards = kind == Kind::Fini;
+    let (backwards, priority) = (kind == Kind::Fini, priority.filter(|_| SORTS_CONSTRUCTORS));
     // Naming the descriptor here keeps it in exactly the programs that have such functions.
     core::hint::black_box(if backwards {
-        &FINI_DESCRIPTOR
+        &fini::DESCRIPTOR
     } else {
-        &INIT_DESCRIPTOR
+        &init::DESCRIPTOR
     });
     let records = routines.as_slice();
     let Some(first) = records.first() else {
         return;
     };
     let progress = &first.value().progress;
-    let index = Index::<_, _, false> {
+    let index = RoutineIndex {
         records,
         state: &progress.index,
     };
@@ -154,7 +187,7 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
             return;
         };
         progress.busy.store(true, Relaxed);
-        record.value().run(records);
+        record.value().run(index);
         progress.busy.store(false, Relaxed);
         progress.step.store(step + 1, Relaxed);
     }
@@ -175,7 +208,7 @@ fn run_rest(routines: &Routines, kind: Kind) {
 /// Start-up code calls this where there is no loader: on bare metal and UEFI, once RAM is initialised.
 /// Elsewhere they have run before `main`, and this does nothing.
 pub fn run_init() {
-    run_rest(&INIT, Kind::Init);
+    run_rest(&init::SHARED, Kind::Init);
 }
 
 /// Runs the [`fini`](macro@crate::fini) functions that have not run yet, in order.
@@ -183,5 +216,5 @@ pub fn run_init() {
 /// Call this where a program has no exit: on bare metal, UEFI and `wasm32-unknown-unknown`. Elsewhere it
 /// runs them early, and they do not run again.
 pub fn run_fini() {
-    run_rest(&FINI, Kind::Fini);
+    run_rest(&fini::SHARED, Kind::Fini);
 }

@@ -5,7 +5,8 @@ use core::ops::Deref;
 use core::{fmt, slice};
 
 use crate::format::Descriptor;
-use crate::platform::collector::Storage;
+use crate::storage::Storage;
+use crate::storage::section::position;
 
 /// Entries from anywhere in the program, which the linker lays side by side.
 ///
@@ -25,6 +26,7 @@ impl<T> Set<T> {
     /// # Safety
     /// `storage` holds only values of `T`, which is not zero-sized, and `descriptor` describes it.
     #[doc(hidden)]
+    #[inline(always)]
     pub const unsafe fn __new(storage: Storage, descriptor: *const Descriptor) -> Self {
         let _ = descriptor;
         Self {
@@ -60,14 +62,6 @@ impl<T> Set<T> {
     pub fn index_of(&self, entry: &T) -> Option<usize> {
         position(self.as_slice(), entry).or_else(|| self.storage.index_of_copy(entry))
     }
-}
-
-/// The index of the element of `entries` that is at `address`.
-#[inline]
-pub(crate) fn position<T>(entries: *const [T], address: *const T) -> Option<usize> {
-    let offset = address.addr().wrapping_sub(entries.addr());
-    let index = offset / size_of::<T>();
-    (index < entries.len() && offset.is_multiple_of(size_of::<T>())).then_some(index)
 }
 
 impl<T> Deref for Set<T> {

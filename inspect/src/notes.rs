@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::{Error, Result, limits};
 
 /// The identity, and the symbol, of the handler for vectors that have none.
-pub const DEFAULT_HANDLER: &str = linkage::__default_handler!();
+pub const DEFAULT_HANDLER: &str = linkage::format::DEFAULT_HANDLER;
 
 /// What the notes of an image or an object file say. Each list is sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,25 +1,21 @@
 //! The procedural macros of `linkage`. Use them through that crate.
 //!
-//! They run on the host, so they decide nothing by target: they parse, validate, and call the small
-//! macros of `linkage`'s platform layer.
-//!
-//! Every user's cold build waits for this crate, and half of that time goes to instantiating generics.
-//! So it keeps to `Vec`, loops and `quote!`; `cargo benchmark registry cold-build` shows what a change costs.
+//! Each macro goes through [`parse`], [`validate`] and [`expand`](mod@expand), in the order that [`pipeline`]
+//! gives. What depends on the object format is in [`target`]. `docs/architecture.md` traces an expansion.
 
-mod companion;
-mod describe;
-mod entry;
 mod errors;
-mod handler;
+mod expand;
 mod identity;
-mod overrides;
-mod placement;
-mod routine;
-mod set;
-mod syntax;
-mod vectors;
+mod message;
+mod order;
+mod parse;
+mod pipeline;
+mod target;
+mod validate;
 
 use proc_macro::TokenStream;
+
+use parse::Kind;
 
 /// Controls where a static or function goes, and its symbol.
 ///
@@ -37,7 +33,7 @@ use proc_macro::TokenStream;
 /// For methods and associated functions, also put `#[linkage::linkage]` on the `impl` block.
 #[proc_macro_attribute]
 pub fn linkage(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    placement::expand(parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Linkage, parameters.into(), item.into()).into()
 }
 
 /// Declares a `Set`, `OrderedSet` or `Map`: `static NAME: linkage::Set<T>;`.
@@ -46,7 +42,7 @@ pub fn linkage(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// valid values of `T`.
 #[proc_macro_attribute]
 pub fn set(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    set::expand(parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Set, parameters.into(), item.into()).into()
 }
 
 /// Adds a static, or a pointer to a function, to a set: `#[linkage::entry(path::SET)]`.
@@ -54,7 +50,7 @@ pub fn set(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// An `OrderedSet` takes `order = …`, any `i32` constant. A `Map` needs `key = …`.
 #[proc_macro_attribute]
 pub fn entry(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    entry::expand(parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Entry, parameters.into(), item.into()).into()
 }
 
 /// Runs an `fn()` before `main`, or when its library is loaded. Prefer a set or a `LazyLock`.
@@ -66,7 +62,7 @@ pub fn entry(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// promises little.
 #[proc_macro_attribute]
 pub fn init(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    routine::expand(routine::Phase::Init, parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Init, parameters.into(), item.into()).into()
 }
 
 /// Runs an `fn()` after `main`, at `exit`, or when its library is unloaded.
@@ -75,13 +71,13 @@ pub fn init(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// vouch that the function is sound while other threads still run, and whenever `run_fini` is called.
 #[proc_macro_attribute]
 pub fn fini(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    routine::expand(routine::Phase::Fini, parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Fini, parameters.into(), item.into()).into()
 }
 
 /// Replaces a `weak` function or static throughout the program: `#[linkage::overrides(path)]`.
 #[proc_macro_attribute]
 pub fn overrides(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    overrides::expand(parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Overrides, parameters.into(), item.into()).into()
 }
 
 /// Handles one vector of a `vector_table!`, or with `default` all that have no handler.
@@ -89,7 +85,7 @@ pub fn overrides(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// A parameter `#[local(initial)] name: &mut T` is state that persists between calls.
 #[proc_macro_attribute]
 pub fn handler(parameters: TokenStream, item: TokenStream) -> TokenStream {
-    handler::expand(parameters.into(), item.into()).into()
+    pipeline::attribute(Kind::Handler, parameters.into(), item.into()).into()
 }
 
 /// Puts a type's layout in the binary.
@@ -98,53 +94,26 @@ pub fn handler(parameters: TokenStream, item: TokenStream) -> TokenStream {
 /// line for `linkage dump` and debuggers.
 #[proc_macro_derive(Describe, attributes(describe))]
 pub fn describe(item: TokenStream) -> TokenStream {
-    describe::expand(item.into()).into()
+    pipeline::describe(item.into()).into()
 }
 
-#[doc(hidden)]
+#[expect(missing_docs, reason = "`linkage` documents it, with an example")]
 #[proc_macro]
 pub fn submit(input: TokenStream) -> TokenStream {
-    entry::submit(input.into()).into()
+    pipeline::submit(input.into()).into()
 }
 
+/// Answers a request that has come through `__target!`, and so starts with the target's facts.
 #[doc(hidden)]
 #[proc_macro]
-pub fn vector_table(input: TokenStream) -> TokenStream {
-    vectors::expand(input.into()).into()
+pub fn expand(input: TokenStream) -> TokenStream {
+    pipeline::with_target(input.into()).into()
 }
 
-#[doc(hidden)]
-#[proc_macro]
-pub fn after(input: TokenStream) -> TokenStream {
-    routine::after(input.into()).into()
-}
-
-#[doc(hidden)]
-#[proc_macro]
-pub fn once_per_set(input: TokenStream) -> TokenStream {
-    set::once_per_set(input.into()).into()
-}
-
-#[doc(hidden)]
-#[proc_macro]
-pub fn error_at(input: TokenStream) -> TokenStream {
-    errors::error_at(input.into()).into()
-}
-
-/// Carries an `impl` block's header to `linkage` on a method, which removes it. Otherwise it does nothing.
+/// Carries a word from one of our attributes to another on the same item. It is named after the release
+/// series, so that another series leaves it alone.
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn __impl_header(_: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
-
-/// Gives all tokens of a declarative macro one location.
-///
-/// Past some 30,000 expansions in a crate, rustc keeps every distinct span of every expansion in one hash
-/// table. With thousands of entries that table outgrows the cache, so a macro that each entry expands
-/// should add one span to it, and not one for each token.
-#[doc(hidden)]
-#[proc_macro_attribute]
-pub fn one_span(_: TokenStream, item: TokenStream) -> TokenStream {
-    syntax::fragments::located_at(item.into(), proc_macro2::Span::call_site()).into()
+pub fn __linkage_0_1(word: TokenStream, item: TokenStream) -> TokenStream {
+    pipeline::marker(word.into(), item.into()).into()
 }

@@ -8,6 +8,7 @@ mod types;
 
 pub use types::{Field, Shape, Type, TypeRef, Variant, flags};
 
+use core::ffi::CStr;
 use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
@@ -19,40 +20,22 @@ pub const HEAD: usize = 16;
 pub const MAGIC: [u8; HEAD - 1] = *b"\xd1linkage:set\x9a\x17\xe4";
 
 /// The ELF section of text notes: weak defaults, overrides and summaries.
-pub const ELF_NOTES: &str = crate::__fixed_name!(elf notes);
+pub const ELF_NOTES: &str = ".linkage.notes";
 /// The PE section of text notes.
-pub const COFF_NOTES: &str = crate::__fixed_name!(coff notes);
+pub const COFF_NOTES: &str = ".lknotes";
 /// The Mach-O section of text notes, in `__DATA`.
-pub const MACHO_NOTES: &str = crate::__fixed_name!(macho notes);
+pub const MACHO_NOTES: &str = "__linkage_notes";
 /// The first field of a text note, which holds the format's version.
-pub const NOTE_PREFIX: &str = crate::__fixed_name!(note prefix);
+pub const NOTE_PREFIX: &str = "linkage1";
+/// The identity, and the symbol, of the handler for vectors that have none.
+pub const DEFAULT_HANDLER: &str = "LINKAGE_DEFAULT_HANDLER";
 
-/// The format's names as literals, for attributes and assembly.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __fixed_name {
-    (elf notes) => {
-        ".linkage.notes"
-    };
-    (coff notes) => {
-        ".lknotes"
-    };
-    (macho notes) => {
-        "__linkage_notes"
-    };
-    (note prefix) => {
-        "linkage1"
-    };
-    (elf owner) => {
-        "linkage"
-    };
-    (coff presences) => {
-        ".lksets"
-    };
-    (macho presences) => {
-        "__linkage_sets"
-    };
-}
+/// The owner of the ELF notes that lead to [`Presence`] records.
+pub const ELF_PRESENCE_OWNER: &CStr = c"linkage";
+/// The PE section of pointers to [`Presence`] records.
+pub const COFF_PRESENCES: &str = ".lksets";
+/// The Mach-O section of such pointers, in `__DATA`.
+pub const MACHO_PRESENCES: &CStr = c"__linkage_sets";
 
 /// An address and a count, in that order.
 #[repr(C)]
@@ -91,6 +74,11 @@ impl Text {
         Self::new(text.as_bytes())
     }
 }
+
+// A `&str` is laid out as a `Text` is, so that code which rustc interprets for every entry and every set may
+// transmute one. That takes a tenth of the time of `Text::of`. Any other layout fails the build here.
+// SAFETY: this runs at compile time.
+const _: () = assert!(unsafe { core::mem::transmute::<&str, Text>("abc") }.len == 3);
 
 /// Gives an enum of the format a constructor for numbers read from a binary.
 macro_rules! numbered {
@@ -156,6 +144,7 @@ impl Bounds {
     pub const NONE: Self = Self::new(ptr::null(), ptr::null());
 
     /// Bounds that need no check.
+    #[inline(always)]
     pub const fn new(start: *const u8, stop: *const u8) -> Self {
         Self {
             start,
@@ -229,6 +218,27 @@ pub struct Descriptor {
     pub bounds: Bounds,
 }
 
+impl Descriptor {
+    /// A plain set of no entries, with no name and no address, to take the remaining fields from.
+    pub const BLANK: Self = Self {
+        magic: MAGIC,
+        version: VERSION,
+        this: ptr::null(),
+        kind: Kind::Set,
+        path: Text::of(""),
+        package: Text::of(""),
+        package_version: Text::of(""),
+        compiler: Text::of(""),
+        element_name: Text::of(""),
+        element_size: 0,
+        element_align: 1,
+        element: TypeRef::NONE,
+        key: TypeRef::NONE,
+        record: RecordLayout::NONE,
+        bounds: Bounds::NONE,
+    };
+}
+
 /// Says that the image holding this record has entries of a set. A loaded image's headers lead to it.
 #[repr(C)]
 pub struct Presence {
@@ -245,7 +255,7 @@ pub struct Origin {
     pub line: u32,
     /// The column.
     pub column: u32,
-    /// Rises with each macro expansion in a crate.
+    /// Orders the entries that agree in all else, as those of one macro call do.
     pub ordinal: u32,
     /// The length of `text`.
     pub text_len: u32,

@@ -1,8 +1,23 @@
 //! Finds a set in every loaded image, by asking the loader. There is no list to keep, so nothing runs
 //! when an image is loaded and nothing dangles when one is unloaded.
+#![allow(
+    unused_attributes,
+    reason = "the first `path` that applies picks the loader"
+)]
 
 mod compare;
 mod error;
+#[cfg_attr(target_vendor = "apple", path = "loader/apple.rs")]
+#[cfg_attr(windows, path = "loader/windows.rs")]
+#[cfg_attr(
+    all(
+        unix,
+        not(any(target_family = "wasm", target_os = "fuchsia", target_os = "openbsd"))
+    ),
+    path = "loader/elf.rs"
+)]
+#[path = "loader/none.rs"]
+mod loader;
 mod sets;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +25,10 @@ use std::string::String;
 use std::vec::Vec;
 
 use crate::format::{self, Bounds, Descriptor, Presence, Text};
-use crate::platform::{self, loader};
 pub use error::ImageError;
+
+/// Whether sets announce themselves, and the loader can be asked for them.
+const FINDS_IMAGES: bool = loader::EXISTS && holds!(assembler) && !holds!(portable);
 
 /// A loaded program or shared library that holds entries of a set.
 #[derive(Clone, Debug)]
@@ -44,7 +61,7 @@ fn visit_images<T>(
     const {
         // Naming `T` defers this to a program that calls the function.
         assert!(
-            platform::FINDS_IMAGES || size_of::<T>() == usize::MAX,
+            FINDS_IMAGES || size_of::<T>() == usize::MAX,
             "`for_each_image` needs a loader, stable assembly and linked sets, and this target lacks one"
         );
     }

@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use super::{Image, ImageError, Proof, visit_images};
 use crate::ordered::Record;
-use crate::platform::section;
+use crate::storage::section;
 use crate::{Key, Map, OrderedSet, Set};
 
 impl<T> Set<T> {

@@ -13,7 +13,7 @@ const HASHES: bool = CELLS != 0;
 /// Which indexes of one set are ready.
 pub struct IndexState {
     by_rank: Lazy,
-    by_address: Lazy,
+    by_identity: Lazy,
     by_hash: Lazy,
 }
 
@@ -23,7 +23,7 @@ impl IndexState {
     pub const fn new() -> Self {
         Self {
             by_rank: Lazy::new(),
-            by_address: Lazy::new(),
+            by_identity: Lazy::new(),
             by_hash: Lazy::new(),
         }
     }
@@ -31,7 +31,7 @@ impl IndexState {
     /// Runs `action` inside a build of each index, and leaves them unbuilt.
     #[cfg(test)]
     pub(super) fn while_building(&self, action: &dyn Fn()) {
-        let indexes = [&self.by_rank, &self.by_address, &self.by_hash];
+        let indexes = [&self.by_rank, &self.by_identity, &self.by_hash];
         let _builds = indexes.map(|index| index.begin().expect("the index is unbuilt"));
         action();
     }
@@ -64,22 +64,32 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
 
     /// The rank of the entry that `value` points to, or `None` if it points to no entry of this set.
     pub(super) fn rank_of(self, value: &V) -> Option<usize> {
+        let address = |value: &V| core::ptr::from_ref(value).addr();
+        self.rank_by_identity(address, address(value))
+    }
+
+    /// The rank of the entry whose `identity` is `wanted`. The index is built for one such function, so
+    /// all calls on a set must pass the same.
+    pub(crate) fn rank_by_identity<I: Ord>(
+        self,
+        identity: impl Fn(&V) -> I,
+        wanted: I,
+    ) -> Option<usize> {
         let Self { records, state } = self;
-        let address = core::ptr::from_ref(value).addr();
-        let address_at = |rank| self.sorted(rank).address();
-        let by_address = |position: usize| &records[position].slots.by_address;
+        let identity_at = |rank| identity(self.sorted(rank).value());
+        let by_identity = |position: usize| &records[position].slots.by_identity;
         let build = || {
             let scratch = |position: usize| &records[position].slots.scratch;
-            let precedes = |one, other| address_at(one) < address_at(other);
-            sort(records.len(), by_address, scratch, precedes);
+            let precedes = |one, other| identity_at(one) < identity_at(other);
+            sort(records.len(), by_identity, scratch, precedes);
         };
-        if self.ranked() && state.by_address.ensure(build) {
-            self.bisect(|position| address_at(by_address(position).get()).cmp(&address))
-                .map(|position| by_address(position).get())
+        if self.ranked() && state.by_identity.ensure(build) {
+            self.bisect(|position| identity_at(by_identity(position).get()).cmp(&wanted))
+                .map(|position| by_identity(position).get())
         } else {
             let number = records
                 .iter()
-                .position(|record| record.address() == address)?;
+                .position(|record| identity(record.value()) == wanted)?;
             Some(scan::rank(records, number))
         }
     }

@@ -23,7 +23,8 @@ pub(crate) use index::Index;
 pub use index::IndexState;
 pub use key::Key;
 pub use map::{Map, MapIter};
-pub use record::{Record, Slots, record};
+pub(crate) use record::RecordSlots;
+pub use record::{Record, Slots};
 pub use set::{OrderedIter, OrderedSet};
 
 /// Makes `$name`, which has an `index` and a range of `ranks`, an iterator of `$read(record)`.

@@ -6,9 +6,7 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 
 use super::Key;
 use super::site::{Duplicate, Site};
-use crate::expand::support::{AMBIGUOUS, Exactly, Indexed};
-use crate::format::{Origin, RecordLayout};
-use crate::platform::memory::{RecordSlots, SlotSource, record_slots};
+use crate::format::{Origin, RecordLayout, Text};
 
 #[cfg(target_pointer_width = "64")]
 type Atomic = atomic::AtomicU32;
@@ -43,8 +41,8 @@ impl Slot {
 pub struct Slots {
     /// Which record has rank n.
     pub(super) by_rank: Slot,
-    /// The rank of the entry with the n-th lowest address.
-    pub(super) by_address: Slot,
+    /// The rank of the entry with the n-th lowest identity: its address, or an init function's ID.
+    pub(super) by_identity: Slot,
     /// Working space for the sorts that fill the two slots above.
     pub(super) scratch: Slot,
     /// Cells of a map's hash table; [`lookup`](super::lookup) says what they hold.
@@ -59,11 +57,19 @@ impl Slots {
     )]
     pub const UNBUILT: Self = Self {
         by_rank: Slot::new(),
-        by_address: Slot::new(),
+        by_identity: Slot::new(),
         scratch: Slot::new(),
         cells: [const { Slot::new() }; CELLS],
     };
 }
+
+when! { bare {
+    /// Start-up code fills only `.data` and `.bss`. So a record stays in flash, and points at its slots.
+    pub(crate) type RecordSlots = &'static Slots;
+} else {
+    /// A record holds its slots. That makes all records writable, so their sections have equal flags.
+    pub(crate) type RecordSlots = Slots;
+} }
 
 /// An entry's key, address and origin.
 #[repr(C)]
@@ -77,38 +83,35 @@ pub struct Record<K, V> {
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
 unsafe impl<K, V> Sync for Record<K, V> {}
 
-/// The record of the static `value`. The parameters after `slots` are as [`Origin`] specifies them.
-///
-/// rustc checks and interprets this for each entry, so it is one flat call on plain values. A second
-/// call, an array or a named constant in an entry would each slow a large map's build by a tenth.
-#[track_caller]
-#[expect(clippy::too_many_arguments, reason = "see above")]
-pub const fn record<D: Indexed, T: Exactly<D::Value>>(
-    id: u64,
-    key: D::Key,
-    value: &'static T,
-    slots: SlotSource,
-    line: u32,
-    column: u32,
-    ordinal: u32,
-    text: &'static str,
-) -> Record<D::Key, D::Value> {
-    assert!(id == D::ID, "{}", AMBIGUOUS);
-    Record {
-        key,
-        value: value as *const T as *const D::Value,
-        slots: record_slots(slots),
-        site: Site(Origin {
+impl<K, V> Record<K, V> {
+    /// `position` is the line, column and ordinal of an [`Origin`], and `text` is its text.
+    ///
+    /// # Safety
+    /// `value` points at an immutable static.
+    pub(crate) const unsafe fn new(
+        key: K,
+        value: *const V,
+        slots: RecordSlots,
+        (line, column, ordinal): (u32, u32, u32),
+        text: &'static str,
+    ) -> Self {
+        // SAFETY: `format` checks that the two have one layout.
+        let text = unsafe { core::mem::transmute::<&str, Text>(text) };
+        let origin = Origin {
             line,
             column,
             ordinal,
-            text_len: text.len() as u32,
-            text: text as *const str as *const u8,
-        }),
+            text_len: text.len as u32,
+            text: text.start,
+        };
+        Self {
+            key,
+            value,
+            slots,
+            site: Site(origin),
+        }
     }
-}
 
-impl<K, V> Record<K, V> {
     /// The offsets of the fields, for tools that read records out of a binary.
     pub const LAYOUT: RecordLayout = RecordLayout {
         size: size_of::<Self>(),
@@ -119,13 +122,8 @@ impl<K, V> Record<K, V> {
 
     #[inline]
     pub(crate) fn value(&self) -> &'static V {
-        // SAFETY: `record` was given a static reference to exactly this type.
+        // SAFETY: `new` was promised a static of this type.
         unsafe { &*self.value }
-    }
-
-    #[inline]
-    pub(super) fn address(&self) -> usize {
-        self.value.addr()
     }
 }
 

@@ -5,14 +5,14 @@ use core::fmt;
 
 use crate::format::{Origin, Source};
 
-/// An origin whose text is a static string. Only [`record`](super::record) makes one.
+/// An origin whose text is a static string. Only `Record::new` makes one.
 #[repr(transparent)]
 pub(super) struct Site(pub(super) Origin);
 
 impl Site {
     #[inline]
     fn text(&self) -> &'static [u8] {
-        // SAFETY: `record` took both parts from one static string.
+        // SAFETY: `Record::new` took both parts from one static string.
         unsafe { core::slice::from_raw_parts(self.0.text, self.0.text_len as usize) }
     }
 

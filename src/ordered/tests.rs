@@ -13,8 +13,7 @@ use std::vec::Vec;
 use fastrand::Rng;
 
 use super::sort::sort;
-use super::{Index, IndexState, Key, Map, Record, Slots, record};
-use crate::expand::support::Identity;
+use super::{Index, IndexState, Key, Record, Slots};
 use crate::format::Source;
 
 fn new_record<K: 'static, V>(
@@ -24,16 +23,8 @@ fn new_record<K: 'static, V>(
     text: &'static str,
 ) -> Record<K, V> {
     let [line, column, ordinal] = position;
-    record::<fn(Identity<'static, 0>) -> Map<K, V>, V>(
-        0,
-        key,
-        value,
-        (),
-        line,
-        column,
-        ordinal,
-        text,
-    )
+    // SAFETY: the value is leaked, and never changed.
+    unsafe { Record::new(key, value, Slots::UNBUILT, (line, column, ordinal), text) }
 }
 
 /// The n-th key's value is n, and so is its line. The values lie in another order than the records.

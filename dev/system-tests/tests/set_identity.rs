@@ -103,20 +103,27 @@ fn a_library_linked_twice_into_its_own_unit_tests_has_two_sets() {
 }
 
 #[test]
-fn a_set_has_the_same_entries_and_section_wherever_its_crate_lies() {
+fn a_set_has_the_same_entries_wherever_its_crate_lies() {
     let inside_the_workspace = "app-0.1.0/crates/one";
     let outside_it = "far/away/one";
     let vendored = "app-0.1.0/vendor/one-0.1.0";
 
-    let sections = [inside_the_workspace, outside_it, vendored].map(|folder| {
+    for folder in [inside_the_workspace, outside_it, vendored] {
         let program = app_of(&library("one", "u8").folder(folder), &library("two", "u64")).build();
         assert_eq!(program.run(), SEPARATE, "{folder}");
+    }
+}
+
+#[test]
+fn a_set_has_the_same_section_wherever_its_workspace_lies() {
+    let [here, there] = ["here", "far/away"].map(|root| {
+        let one = library("one", "u8").folder(&format!("{root}/crates/one"));
+        let source = "#[linkage::set] static OWN: linkage::Set<u8>; fn main() { print!(\"{:?} {OWN:?}\", one::TESTS) }";
+        let program = Build::new(&Package::bin("app", source).folder(root).dependency(&one)).build();
+        assert_eq!(program.run(), "[255] []");
         set_sections(&program.binary())
     });
 
-    assert!(sections[0].len() >= 2, "{sections:?}");
-    assert!(
-        sections.iter().all(|names| *names == sections[0]),
-        "{sections:?}"
-    );
+    assert!(here.len() >= 2, "{here:?}");
+    assert_eq!(here, there);
 }

@@ -170,7 +170,7 @@ impl LoadedImage {
     ///
     /// This searches instead of walking the notes, as mold puts notes of two alignments in one segment.
     pub(super) fn presences(&self, pages: &Pages) -> Vec<u64> {
-        const OWNER: &[u8] = concat!(linkage::__fixed_name!(elf owner), "\0").as_bytes();
+        const OWNER: &[u8] = linkage::format::ELF_PRESENCE_OWNER.to_bytes_with_nul();
         const HEADER_LEN: usize = 12;
         const OFFSET_AT: usize = HEADER_LEN + OWNER.len();
 

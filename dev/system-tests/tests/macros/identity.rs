@@ -116,6 +116,76 @@ fn two_crates_that_rustc_alone_builds_under_one_name() {
     }
 }
 
+#[test]
+fn two_crates_that_we_cannot_tell_apart_fail_the_build() {
+    let scratch = tempfile::tempdir().unwrap();
+    let libraries = scratch.path();
+    copy_linkage_to(libraries);
+    let main = "use {narrow as _, wide as _}; fn main() {}";
+    fs::write(libraries.join("main.rs"), main).unwrap();
+
+    for (item, claim) in [
+        (
+            "#[linkage::set] pub static ALL: linkage::Set<u8>;",
+            "look_alike_declare_the_set.ALL",
+        ),
+        (
+            "#[linkage::linkage(weak)] pub static BOARD: u8 = 1;",
+            "look_alike_declare_the_weak_item.BOARD",
+        ),
+        (
+            "#[linkage::linkage(weak)] pub fn board() {}",
+            "look_alike_declare_the_weak_item.board",
+        ),
+        (
+            "#[linkage::linkage(align = 64)] pub static ALIGNED: u8 = 1;",
+            "two_items_have_the_symbol",
+        ),
+        (
+            "#[linkage::init(unsafe)] fn start() {}",
+            "look_alike_have_init_functions",
+        ),
+    ] {
+        for name in ["narrow", "wide"] {
+            // The name is on a line of its own, where only rustc finds it.
+            fs::write(
+                libraries.join("lib.rs"),
+                format!("#![crate_name =\n{name:?}] {item}"),
+            )
+            .unwrap();
+            rustc_alone(libraries, libraries)
+                .args(["lib.rs", "--crate-type=lib", "--extern=linkage"])
+                .succeed();
+        }
+        for lto in ["-Clto=off", "-Clto=fat"] {
+            let mut link = rustc_alone(libraries, libraries);
+            let output = link
+                .args(["main.rs", "--extern=narrow", "--extern=wide", lto])
+                .output()
+                .unwrap();
+            let error = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                !output.status.success() && error.contains(claim),
+                "{item} {lto}: {error}"
+            );
+        }
+    }
+}
+
+/// rustc in `folder`, with nothing of Cargo's around it.
+fn rustc_alone(folder: &Path, libraries: &Path) -> Command {
+    let mut rustc = Toolchain::Current.command("rustc");
+    rustc
+        .current_dir(folder)
+        .arg("--edition=2024")
+        .arg("-L")
+        .arg(libraries);
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO")) {
+        rustc.env_remove(name);
+    }
+    rustc
+}
+
 /// Builds each library from a `lib.rs` in its own folder with these arguments, and runs the program on them.
 ///
 /// The program has the same items too, and is named `one`: rustc tells it from a library of that name.
@@ -124,18 +194,7 @@ fn without_cargo(arguments: [&[&str]; 2]) -> String {
     let scratch = tempfile::tempdir().unwrap();
     let libraries = scratch.path();
     copy_linkage_to(libraries);
-    let rustc = |folder: &Path| {
-        let mut rustc = Toolchain::Current.command("rustc");
-        rustc
-            .current_dir(folder)
-            .arg("--edition=2024")
-            .arg("-L")
-            .arg(libraries);
-        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO")) {
-            rustc.env_remove(name);
-        }
-        rustc
-    };
+    let rustc = |folder: &Path| rustc_alone(folder, libraries);
 
     let mut link = rustc(libraries);
     for ((name, word), arguments) in [("narrow", "u16"), ("wide", "u64")]
@@ -174,7 +233,9 @@ fn without_cargo(arguments: [&[&str]; 2]) -> String {
 
 /// Has cargo build linkage and its macros, and copies the two libraries.
 fn copy_linkage_to(folder: &Path) {
-    let built = Build::new(&Package::lib("empty", "")).cargo("build", &["--message-format=json"]);
+    let built = Build::new(&Package::lib("empty", ""))
+        .rustflag("-Cembed-bitcode=yes")
+        .cargo("build", &["--message-format=json"]);
     for line in built.stdout.lines() {
         let message: Value = serde_json::from_str(line).unwrap();
         let is_ours = message["target"]["name"]

@@ -43,10 +43,6 @@ fn in_two_crates(item: &str) -> Package {
     program(&[item, item])
 }
 
-fn in_two_modules(item: &str) -> Package {
-    program(&[&format!("mod first {{ {item} }} mod second {{ {item} }}")])
-}
-
 #[track_caller]
 fn assert_refused(program: &Package, linkers: &[Linker], message: &str) {
     let dev = linkers.iter().map(|&linker| (linker, Profile::Dev));
@@ -82,7 +78,6 @@ fn one_of_each_builds() {
 fn two_overrides_of_a_function() {
     let message = "linkage.two_overrides_of.on_idle";
     assert_refused(&in_two_crates(FUNCTION_OVERRIDE), &Linker::ALL, message);
-    assert_refused(&in_two_modules(FUNCTION_OVERRIDE), &[Linker::Lld], message);
 }
 
 #[test]
@@ -95,8 +90,19 @@ fn two_overrides_of_a_static() {
 fn two_handlers_for_a_vector() {
     let message = "linkage.two_handlers_for.SYS_TICK";
     assert_refused(&in_two_crates(HANDLER), &Linker::ALL, message);
-    assert_refused(&in_two_modules(HANDLER), &[Linker::Lld], message);
-    assert_refused(&program(&[&HANDLER.repeat(2)]), &[Linker::Lld], message);
+}
+
+#[test]
+fn within_one_crate_the_compiler_finds_the_second() {
+    for (item, message) in [
+        (FUNCTION_OVERRIDE, "two overrides of `on_idle`"),
+        (HANDLER, "two handlers for `SYS_TICK`"),
+        (DEFAULT_HANDLER, "two handlers for `default`"),
+    ] {
+        let program = program(&[&format!("mod first {{ {item} }} mod second {{ {item} }}")]);
+        let error = freestanding::build(&program).build_error();
+        assert!(error.contains(message), "{error}");
+    }
 }
 
 #[test]

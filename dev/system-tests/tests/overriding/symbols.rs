@@ -5,7 +5,7 @@ mod matrix;
 
 use linkage_testkit::object::{Object, ObjectSymbol, SymbolKind, SymbolScope, elf};
 use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Binary, Build, Linker, Profile};
+use linkage_testkit::{Binary, Build, Linker, Package, Profile};
 
 use crate::freestanding;
 use matrix::Visibility;
@@ -133,4 +133,37 @@ fn aligned_and_hidden_functions_run_on_microcontrollers() {
             assert_eq!(target.run(&firmware), expected, "{target:?} {profile:?}");
         }
     }
+}
+
+/// How rustc prints a naked function's section changes between releases, so its name must be only a name.
+#[test]
+fn an_aligned_function_in_a_section_runs_on_windows_with_no_directive_in_the_name() {
+    let source = r#"
+        #[linkage::linkage(section = "hot", align = 256)] fn private() -> usize { 256 }
+        #[linkage::linkage(section = "hot", align = 512, unsafe, name = "exported")] fn exported() -> usize { 512 }
+        fn main() {
+            for function in std::hint::black_box([private, exported]) {
+                print!("{} ", function as usize % function());
+            }
+        }"#;
+    let build = Target::WindowsGnu.configure(Build::new(&Package::bin("hot", source)));
+    assert_eq!(Target::WindowsGnu.run(&build.build()), "0 0 ");
+
+    let expanded = build
+        .env("RUSTC_BOOTSTRAP", "1")
+        .cargo("rustc", &["--", "-Zunpretty=expanded"])
+        .stdout;
+    let sections = Vec::from_iter(
+        expanded
+            .split("link_section =")
+            .skip(1)
+            .filter_map(|rest| rest.split('"').nth(1)),
+    );
+    assert_eq!(sections.len(), 4, "{expanded}");
+    assert!(
+        sections
+            .iter()
+            .all(|name| name.starts_with("hot$") && !name.contains(['\\', ','])),
+        "{sections:?}"
+    );
 }

@@ -133,10 +133,10 @@ fn check_constructors(image: &Image) {
     let code = image.binary.section("__text").expect("code");
     assert_eq!(code.kind, SectionKind::Text);
     for target in targets {
-        assert!(
-            code.addresses.contains(&target) && image.is_function(target, "lifecycle"),
-            "{target:#x}"
-        );
+        let is_ours = ["linkage::routines::init::trigger", "lifecycle"]
+            .iter()
+            .any(|name| image.is_function(target, name));
+        assert!(code.addresses.contains(&target) && is_ours, "{target:#x}");
     }
     assert!(image.binary.contains(b"___cxa_atexit\0"));
 }

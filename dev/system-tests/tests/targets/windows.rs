@@ -91,8 +91,19 @@ fn windows_msvc_never_reads_padding_as_an_entry() {
         linkage::submit!(NUMBERS, 0);
         linkage::submit!(NUMBERS, 7);",
     );
-    let library = std::fs::read(target.configure(Build::new(&numbers)).build().path())
-        .expect("read the rlib");
+    let build = |source: &str| {
+        target.configure(Build::new(
+            &conformance::on_shell("padded", source).dependency(&numbers),
+        ))
+    };
+    // A set's ID depends on what its crate is built for, so it is read from this very dependency.
+    let messages = build("shell::entry!(main); fn main() {}")
+        .cargo("build", &["--message-format=json"])
+        .stdout;
+    let library = messages
+        .split('"')
+        .find(|text| text.contains("/libnumbers-") && text.ends_with(".rlib"));
+    let library = std::fs::read(library.expect("cargo names the rlib")).expect("read the rlib");
     let id = set_id(&String::from_utf8_lossy(&library));
 
     let run_with_zeros_in = |sections: &[&str]| {
@@ -107,8 +118,7 @@ fn windows_msvc_never_reads_padding_as_an_entry() {
                 "#[used] #[unsafe(link_section = \"{section}{id}$b\")] static PADDING_{index}: [u32; 2] = [0; 2];"
             );
         }
-        let program = conformance::on_shell("padded", &source).dependency(&numbers);
-        target.finish(&target.configure(Build::new(&program)).build())
+        target.finish(&build(&source).build())
     };
 
     // Padding in the tally alone is harmless, and an entry of zeros is not taken for padding.

@@ -1,0 +1,242 @@
+//! Describing a type.
+
+mod enums;
+mod lifetimes;
+mod stand_ins;
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Member, Type};
+
+use super::{ident, near, types};
+use crate::parse::describe::{Data, Described, Field, Repr};
+use crate::parse::{label, mention};
+use stand_ins::StandIns;
+
+/// A block whose value is the description of the concrete type `ty`, or null if it has none.
+pub fn if_described(krate: &TokenStream, ty: &Type) -> TokenStream {
+    let mut stand_ins = StandIns::new(krate, None);
+    let description = stand_ins.probe(ty.clone());
+    let items = stand_ins.items;
+    quote!({ #items #description })
+}
+
+/// The parts of a `Type` that differ between structs and enums.
+struct Body {
+    shape: &'static str,
+    fields: TokenStream,
+    variants: TokenStream,
+    niche: TokenStream,
+}
+
+/// Writes the description of one type.
+struct Writer<'a> {
+    krate: &'a TokenStream,
+    /// The type as the description can name it.
+    own: TokenStream,
+    is_generic: bool,
+    stand_ins: StandIns<'a>,
+}
+
+/// A list of fields, described.
+#[derive(Default)]
+struct Parts {
+    fields: TokenStream,
+    /// `(offset, niche)` of each that is not skipped.
+    niches: TokenStream,
+}
+
+impl Writer<'_> {
+    /// A static cannot use the type's lifetimes or `Self`.
+    fn localise(&self, ty: &Type) -> Type {
+        match self.is_generic {
+            true => ty.clone(),
+            false => stand_ins::reparsed(types::detached(ty, &self.own)),
+        }
+    }
+
+    fn parts(&mut self, fields: &[Field], offset: &dyn Fn(usize, &Member) -> TokenStream) -> Parts {
+        let (krate, mut parts) = (self.krate, Parts::default());
+        for (index, field) in fields.iter().enumerate() {
+            let (ty, offset) = (self.localise(&field.ty), offset(index, &field.member));
+            let (mut name, mut description) =
+                (String::new(), quote!(#krate::format::TypeRef::NONE));
+            if !field.is_skipped {
+                let mut described = ty.clone();
+                self.stand_ins.replace(&mut described);
+                let described =
+                    quote_spanned!(near(field.ty.span())=> <#described as #krate::Describe>);
+                (name, description) = (field.label(), quote!(#described::TYPE));
+                parts.niches.extend(quote!((#offset, #described::NICHE),));
+            }
+            parts
+                .fields
+                .extend(quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),));
+        }
+        parts
+    }
+
+    fn structure(&mut self, fields: &[Field]) -> Body {
+        let (krate, own) = (self.krate, self.own.clone());
+        let Parts { fields, niches } = self.parts(fields, &|_, member| {
+            quote!(::core::mem::offset_of!(#own, #member))
+        });
+        Body {
+            shape: "Struct",
+            fields,
+            variants: TokenStream::new(),
+            niche: quote!(#krate::__private::Niche::among::<#own>(&[#niches])),
+        }
+    }
+}
+
+/// The type's name, with its parameters as its arguments.
+fn own_type(input: &Described) -> TokenStream {
+    let (name, (_, arguments, _)) = (&input.name, input.generics.split_for_impl());
+    quote!(#name #arguments)
+}
+
+/// A type that `is_describable` denies still gets a description, so that its users add no errors.
+pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
+    let (krate, ty, is_generic) = (&input.krate, own_type(input), input.is_generic());
+    let own = match is_generic {
+        true => quote!(Self),
+        false => types::detached(&ty, &TokenStream::new()),
+    };
+    let stand_ins = StandIns::new(krate, is_generic.then_some(input));
+    let mut writer = Writer {
+        krate,
+        own: own.clone(),
+        is_generic,
+        stand_ins,
+    };
+    let Body {
+        shape,
+        fields,
+        variants,
+        niche,
+    } = match &input.data {
+        Data::Struct(fields) => writer.structure(fields),
+        Data::Enum(variants) if is_describable => writer.enumeration(variants, &input.repr),
+        _ => Body {
+            shape: "Opaque",
+            fields: TokenStream::new(),
+            variants: TokenStream::new(),
+            niche: quote!(::core::option::Option::None),
+        },
+    };
+
+    let (mut bounds, mut arguments) = (TokenStream::new(), TokenStream::new());
+    for parameter in input.generics.type_params() {
+        // A parameter that only skipped fields use needs no description.
+        let name = &parameter.ident;
+        let mut all = input.fields().into_iter();
+        if all
+            .any(|(_, field)| !field.is_skipped && mention(&field.ty, &name.to_string()).is_some())
+        {
+            bounds.extend(quote!(#name: #krate::Describe,));
+            arguments.extend(quote!(<#name as #krate::Describe>::TYPE,));
+        } else {
+            arguments.extend(quote!(#krate::format::TypeRef::NONE,));
+        }
+    }
+    let (parameters, _, clause) = input.generics.split_for_impl();
+    clause
+        .map(|clause| &clause.predicates)
+        .to_tokens(&mut bounds);
+
+    let (shape, flags) = (ident(shape), flags(krate, &input.repr));
+    let (name, lifetimes) = (
+        label(&input.name),
+        Literal::u64_suffixed(lifetimes::digest(input)),
+    );
+    let summary = input
+        .summary
+        .as_ref()
+        .map(syn::LitStr::value)
+        .unwrap_or_default();
+    let description = quote! {
+        #krate::format::Type {
+            flags: #flags,
+            length: #lifetimes as ::core::primitive::usize,
+            arguments: #krate::format::List::new(&[#arguments]),
+            fields: #krate::format::List::new(&[#fields]),
+            variants: #krate::format::List::new(&[#variants]),
+            summary: #krate::format::Text::of(#summary),
+            ..#krate::format::Type::of::<#own>(#krate::format::Shape::#shape, <#own as #krate::__private::Named>::NAME)
+        }
+    };
+    let reference = match is_generic {
+        true => quote!(#krate::format::TypeRef::new(&#description)),
+        false => in_static(krate, &description),
+    };
+    let note = input.summary.as_ref().map(|_| {
+        let template = percent_encoded(&summary);
+        quote!(#krate::__target! { summary #name #template })
+    });
+    let (allow, items) = (
+        input
+            .has_deprecated_part
+            .then(|| quote!(#[allow(deprecated)])),
+        writer.stand_ins.items,
+    );
+    quote! {
+        #allow
+        const _: () = {
+            #items #note
+
+            #[automatically_derived]
+            impl #parameters #krate::__private::Named for #ty where #bounds {
+                const NAME: &'static ::core::primitive::str = ::core::concat!(::core::module_path!(), "::", #name);
+            }
+
+            #[automatically_derived]
+            unsafe impl #parameters #krate::Describe for #ty where #bounds {
+                const TYPE: #krate::format::TypeRef = #reference;
+                const NICHE: ::core::option::Option<#krate::__private::Niche> = #niche;
+            }
+        };
+    }
+}
+
+/// A `TypeRef` to `description`. A static lets a type refer to itself, and is in the binary only once.
+fn in_static(krate: &TokenStream, description: &TokenStream) -> TokenStream {
+    quote!({
+        static __LINKAGE_TYPE: #krate::format::Type = #description;
+        #krate::format::TypeRef(&raw const __LINKAGE_TYPE)
+    })
+}
+
+fn flags(krate: &TokenStream, repr: &Repr) -> TokenStream {
+    flag_list(
+        krate,
+        &[
+            (repr.is_c, "REPR_C"),
+            (repr.is_packed, "PACKED"),
+            (repr.is_transparent, "TRANSPARENT"),
+        ],
+    )
+}
+
+/// The union of those named flags that hold.
+fn flag_list(krate: &TokenStream, flags: &[(bool, &str)]) -> TokenStream {
+    let mut union = quote!(0);
+    for (_, name) in flags.iter().filter(|flag| flag.0) {
+        let name = ident(name);
+        union.extend(quote!(| #krate::format::flags::#name));
+    }
+    union
+}
+
+/// Makes `text` one field of a note, and harmless inside assembly.
+fn percent_encoded(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        match byte.is_ascii_alphanumeric() {
+            true => encoded.push(byte.into()),
+            false => encoded += &format!("%{byte:02X}"),
+        }
+    }
+    encoded
+}

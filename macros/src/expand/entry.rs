@@ -1,0 +1,237 @@
+//! Adding to a set: the request that an entry makes, and the answer of the set's macro.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::companion::{ask, declared};
+use super::{Context, ident, in_block, plain_static, types};
+use crate::identity::Site;
+use crate::message::{DeclaredSet, SetKind};
+use crate::parse::reference::{Purpose, Subject, Undefined, literal_key};
+use crate::parse::requests::{Entry, Submission, Worded};
+use crate::parse::{Static, label};
+use crate::target::Place;
+
+fn request(entry: &Entry, site: Site, subject: Subject) -> TokenStream {
+    let mut calls = ask(
+        &entry.set,
+        Purpose::Entry {
+            position: entry.position.clone(),
+            site,
+            subject,
+        },
+    );
+    if cfg!(feature = "images") {
+        calls.extend(ask(&entry.set, Purpose::Contribute));
+    }
+    calls
+}
+
+/// `written` is `item` as the user wrote it.
+pub fn of_static(entry: &Entry, item: &Static, written: &dyn ToTokens) -> TokenStream {
+    let site = Site::named(label(&item.name));
+    if entry.position.is_none() {
+        // The set may be a plain one, which has to place the static itself.
+        return request(entry, site, undefined(item));
+    }
+    let record = request(
+        entry,
+        site,
+        Subject::Defined(item.name.clone(), item.ty.to_token_stream()),
+    );
+    let (lints, record) = (lints(item), in_block(&record));
+    quote!(#written #lints #record)
+}
+
+/// The request needs a block of its own.
+pub fn of_function(entry: &Entry, name: &Ident) -> TokenStream {
+    request(
+        entry,
+        Site::named(label(name)),
+        Subject::Value(name.to_token_stream()),
+    )
+}
+
+pub fn submit(submission: Submission) -> TokenStream {
+    let Submission {
+        entry,
+        value,
+        comma,
+    } = submission;
+    in_block(&request(
+        &entry,
+        Site::unnamed(comma),
+        Subject::Value(value),
+    ))
+}
+
+fn lints(item: &Static) -> TokenStream {
+    let mut lints = item.attributes.allowances().into_token_stream();
+    item.attributes.allow_deprecated().to_tokens(&mut lints);
+    lints
+}
+
+/// `item`, for a declaration's macro to define.
+pub fn undefined(item: &Static) -> Subject {
+    let mut head = item.attributes.to_token_stream();
+    item.visibility.to_tokens(&mut head);
+    // Checking the static itself, and not only a copy of its type, slows a large set's build by a tenth.
+    let is_in_doubt = item.attributes.may_hold_macro() || types::may_hold_macro(&item.ty);
+    Subject::Static(Box::new(Undefined {
+        head,
+        name: item.name.clone(),
+        ty: item.ty.to_token_stream(),
+        doubt: is_in_doubt.then_some(&item.name).into_token_stream(),
+        lints: lints(item),
+        value: item.value.clone().unwrap_or_default(),
+    }))
+}
+
+/// A static that lies in a set's section: an entry of a plain set, or a record.
+pub struct Element<'a> {
+    /// The set's static.
+    pub set: &'a dyn ToTokens,
+    /// The text of a [`Site`].
+    pub site: &'a dyn ToTokens,
+    /// Its attributes and visibility.
+    pub head: &'a dyn ToTokens,
+    pub name: &'a dyn ToTokens,
+    pub ty: &'a dyn ToTokens,
+    /// Statements that fail the build if it is not of the set's type.
+    pub checks: &'a dyn ToTokens,
+    pub value: &'a dyn ToTokens,
+}
+
+impl Element<'_> {
+    pub fn define(&self, cx: &Context, place: &Place) -> TokenStream {
+        let Self {
+            set,
+            site,
+            head,
+            name,
+            ty,
+            checks,
+            value,
+        } = self;
+        let private = &cx.private;
+        if cx.target.gathers_by_constructor(place) {
+            let (register, anchor) = (
+                cx.early(&quote!(#private::Entry::__register(&#name))),
+                cx.anchor(site),
+            );
+            return quote! {
+                #head static #name: #private::Entry<#ty> = {
+                    #register #anchor #checks
+                    #private::Entry {
+                        __linkage_value: #value,
+                        __linkage_set: #set.__elements(),
+                        __linkage_link: #private::Link::new(),
+                    }
+                };
+            };
+        }
+        let layout = cx.target.format.layout(place);
+        let section = layout.entries;
+        let tally = layout.tally.map(|[_, section, _]| {
+            quote!(#[used] #[unsafe(link_section = #section)] static __LINKAGE_TALLY: ::core::primitive::u8 = 1;)
+        });
+        quote! {
+            #[used]
+            #[unsafe(link_section = #section)]
+            #head static #name: #ty = { #tally #checks #value };
+        }
+    }
+}
+
+/// The arms of a plain set's macro. They hold an entry's finished form, so that it never comes back to us.
+pub fn arms(cx: &Context, set: &DeclaredSet) -> TokenStream {
+    if set.kind != SetKind::Set {
+        return TokenStream::new();
+    }
+    let (private, number, place) = (&cx.private, set.id.number(), set.place());
+    // A wrapper's type is tied to its set's already.
+    let address = (!cx.target.gathers_by_constructor(&place))
+        .then(|| quote!($(#private::check_address::<$ty>(&raw const $doubt);)?));
+    let named = Element {
+        set: &quote!($set),
+        site: &quote!($site),
+        head: &quote!($($head)*),
+        name: &quote!($name),
+        ty: &quote!($ty),
+        checks: &quote!(#private::check_element::<$set, $ty>(#number); #address),
+        value: &quote!($value),
+    };
+    let unnamed = Element {
+        head: &TokenStream::new(),
+        name: &ident("__LINKAGE_ENTRY"),
+        ty: &declared(cx, named.set, "Element"),
+        checks: &quote!(#private::check_declared::<$set>(#number);),
+        ..named
+    };
+    let (named, unnamed) = (named.define(cx, &place), unnamed.define(cx, &place));
+    quote! {
+        (entry [$set:path] [] $site:tt static [$($head:tt)*] $name:tt [$ty:ty] [$($doubt:tt)?] $lints:tt { $value:expr }) => { #named };
+        (entry [$set:path] [] $site:tt value { $value:expr }) => { #unnamed };
+    }
+}
+
+/// Adds the record of `subject` to the ordered set or the map at `path`.
+pub fn answer(
+    cx: &Context,
+    set: &DeclaredSet,
+    path: &TokenStream,
+    position: Option<Worded<TokenStream>>,
+    site: &Site,
+    subject: Subject,
+) -> TokenStream {
+    let key = position.map_or_else(|| quote!(0), |position| position.value);
+    let record = |name: &Ident, ty: &TokenStream| {
+        let (private, number, origin) = (&cx.private, set.id.number(), origin(cx, site));
+        let element = Element {
+            set: path,
+            site: &site.text(),
+            head: &TokenStream::new(),
+            name: &ident("__LINKAGE_RECORD"),
+            ty: &declared(cx, path, "Stored"),
+            checks: &TokenStream::new(),
+            value: &quote!(#private::record::<#path, #ty>(#number, #key, &#name, #origin)),
+        };
+        let mut items = element.define(cx, &set.place());
+        if set.kind == SetKind::Map
+            && !cx.target.is_portable
+            && let Some(key) = literal_key(&key)
+        {
+            items.extend(cx.claim_key(&key, &set.label, &set.id.text()));
+        }
+        items
+    };
+    match subject {
+        Subject::Static(item) => {
+            let (definition, lints) = (plain_static(&item), &item.lints);
+            let record = in_block(&record(&item.name, &item.ty));
+            quote!(#definition #lints #record)
+        }
+        Subject::Defined(name, ty) => record(&name, &ty),
+        Subject::Function(_) => TokenStream::new(),
+        Subject::Value(value) => {
+            let (name, ty) = (ident("__LINKAGE_ENTRY"), declared(cx, path, "Element"));
+            let record = record(&name, &quote!(_));
+            quote!(static #name: #ty = #value; #record)
+        }
+    }
+}
+
+/// The last arguments of a record's constructor: its slots, and where it was written.
+pub fn origin(cx: &Context, site: &Site) -> TokenStream {
+    let (private, ordinal) = (&cx.private, site.ordinal);
+    let mut slots = quote!(#private::Slots::UNBUILT);
+    if cx.target.runs_from_flash {
+        slots = quote!({ static __LINKAGE_SLOTS: #private::Slots = #slots; &__LINKAGE_SLOTS });
+    }
+    let middle = format!("\0{}\0{}\0", site.label, site.package);
+    quote! {
+        #slots,
+        (::core::line!(), ::core::column!(), #ordinal),
+        ::core::concat!(::core::module_path!(), #middle, ::core::file!()),
+    }
+}

@@ -1,0 +1,173 @@
+//! All that our attributes make of a function.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::companion::{Companion, ask};
+use super::{Context, entry, handler, in_block, near, placed_functions, routines, vouched, weak};
+use crate::identity::compilation;
+use crate::identity::{Identity, Site};
+use crate::message::Facts;
+use crate::parse::reference::{Purpose, Subject};
+use crate::parse::requests::Placement;
+use crate::parse::{Function, Kind, Requests, label};
+use crate::validate::functions::{NEEDS_BLOCK, needs_free};
+
+/// `placement` is that of `requests`, or the part of it that applies to a handler's body.
+pub fn expand(
+    cx: &Context,
+    requests: &Requests,
+    placement: &Placement,
+    mut function: Function,
+    mut written: TokenStream,
+) -> TokenStream {
+    let witnesses = vouched(&requests.vouchers, &function.attributes);
+    if function.attributes.expects_unsafe_code() {
+        function.attributes.relax();
+        written = function.to_token_stream();
+    }
+    if requests.owner.is_some() || function.self_token().is_some() {
+        return placed_functions::method(
+            cx,
+            placement,
+            requests.owner.as_ref(),
+            function,
+            &witnesses,
+        );
+    }
+
+    let (id, mut facts) = (Identity::new("function", &function.name), Facts::default());
+    let mut registrations = entries(requests, &function.name);
+    for schedule in &requests.schedules {
+        registrations.push(routines::register(cx, schedule, &function, id));
+        facts.routines.push((schedule.phase, id));
+    }
+    for path in &requests.overrides {
+        let (site, subject) = (
+            Site::named(label(&function.name)),
+            Subject::Function(function.name.clone()),
+        );
+        registrations.push(ask(path, Purpose::Override { site, subject }));
+    }
+    let mut output = if placement.weak.is_some() {
+        let (definition, weak) = weak::function(cx, placement, &function, id);
+        facts.weak = Some(weak);
+        definition
+    } else if placement.any().is_some() {
+        let (definition, beside) = placed_functions::free(cx, placement, function.clone());
+        registrations.push(beside);
+        definition
+    } else {
+        written
+    };
+    output.extend(beside(requests, &function, registrations, &witnesses));
+    if facts.weak.is_some() || !facts.routines.is_empty() {
+        output.extend(companion(&function, id).define_yielding(cx, &facts));
+    }
+    output
+}
+
+/// A function that is only an entry, which needs nothing of the target.
+pub fn only_entries(
+    requests: &Requests,
+    function: &Function,
+    mut written: TokenStream,
+) -> TokenStream {
+    written.extend(beside(
+        requests,
+        function,
+        entries(requests, &function.name),
+        &TokenStream::new(),
+    ));
+    written
+}
+
+/// What other items need of a function that has a mistake.
+pub fn after_mistake(
+    cx: &Context,
+    requests: &Requests,
+    mut function: Function,
+    written: TokenStream,
+) -> TokenStream {
+    if requests.find(Kind::Handler).is_some() {
+        handler::take_locals(&mut function);
+        return quote!(#[allow(dead_code)] #function);
+    }
+    let is_free =
+        requests.owner.is_none() && function.self_token().is_none() && function.body.is_some();
+    if requests.schedules.is_empty() || !is_free {
+        return written;
+    }
+    let id = Identity::new("function", &function.name);
+    let routines = requests
+        .schedules
+        .iter()
+        .map(|schedule| (schedule.phase, id))
+        .collect();
+    let companion = companion(&function, id).define_yielding(
+        cx,
+        &Facts {
+            routines,
+            ..Facts::default()
+        },
+    );
+    quote!(#written #companion)
+}
+
+fn companion(function: &Function, id: Identity) -> Companion<'_> {
+    Companion {
+        visibility: &function.visibility,
+        name: &function.name,
+        id,
+    }
+}
+
+fn entries(requests: &Requests, name: &Ident) -> Vec<TokenStream> {
+    requests
+        .entries
+        .iter()
+        .map(|request| entry::of_function(request, name))
+        .collect()
+}
+
+/// Puts `registrations` next to the function, and fails the build if that is in an `impl` or a trait, which
+/// its own tokens need not show.
+///
+/// A name in a pattern means a constant if one is in scope, and otherwise matches anything. A constant
+/// beside a free function is in scope; an associated one is not. In a trait's `impl` rustc also quotes the
+/// constant's name, so that holds the remedy.
+fn beside(
+    requests: &Requests,
+    function: &Function,
+    registrations: Vec<TokenStream>,
+    witnesses: &TokenStream,
+) -> TokenStream {
+    let (remedy, message) = match needs_free(requests) {
+        Some(message) => ("MOVE_THIS_FUNCTION_OUT_OF_THE_IMPL_BLOCK", message),
+        None => (
+            "PUT_THE_LINKAGE_ATTRIBUTE_ON_THE_IMPL_BLOCK_TOO",
+            NEEDS_BLOCK.to_owned(),
+        ),
+    };
+    // Another release of `linkage` may have an attribute here too, but it cannot have the same parameters.
+    let key = format!(
+        "beside:{}:{}",
+        function.name, requests.applied[0].parameters
+    );
+    let unique = Identity::hash(&[&compilation::repeats(key.clone()).to_string(), &key]).text();
+    let at_name = near(function.name.span());
+    let probe = Ident::new(
+        &format!("_{remedy}_{}", unique.to_ascii_uppercase()),
+        at_name,
+    );
+    let check =
+        quote_spanned!(at_name=> const _: () = if let #probe = 1 { ::core::panic!(#message) };);
+
+    let mut items = witnesses.clone();
+    match &registrations[..] {
+        [only] => only.to_tokens(&mut items),
+        several => items.extend(several.iter().map(|each| in_block(each))),
+    }
+    let allow = function.attributes.allow_deprecated();
+    quote!(#allow const #probe: ::core::primitive::u8 = { #check #items 0 };)
+}

@@ -1,0 +1,95 @@
+//! The answer of a weak item's macro to its override.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::companion::declared;
+use super::{Context, ident, in_block, statics};
+use crate::identity::Site;
+use crate::message::DeclaredWeak;
+use crate::parse::reference::{Subject, Undefined};
+use crate::target::plain;
+
+pub fn answer(
+    cx: &Context,
+    weak: &DeclaredWeak,
+    path: &TokenStream,
+    site: &Site,
+    subject: &Subject,
+) -> TokenStream {
+    let (private, id, number) = (&cx.private, weak.id.text(), weak.id.number());
+    let (expected, storage) = (declared(cx, path, "Element"), ident("__LINKAGE_OVERRIDE"));
+    // The symbols alone would not fail under fat LTO, where the later alias replaces the earlier.
+    let claim = cx.claim(&format!(
+        "linkage.two_overrides_of.{}.{id}",
+        plain(&weak.label)
+    ));
+    let note = cx.note("override", &site.label, &id);
+    match subject {
+        Subject::Function(name) => {
+            let replacement = match cx.target.has_weak_symbols {
+                true => {
+                    let alias = strong_alias(cx, weak, name);
+                    quote!(const _: #expected = #name; #alias)
+                }
+                false => {
+                    let write = overwrite(cx, weak, site, &expected);
+                    quote!(static #storage: #expected = #name; #write)
+                }
+            };
+            quote!(const _: () = #private::check_declared::<#path>(#number); #replacement #claim #note)
+        }
+        Subject::Static(item) => {
+            let Undefined {
+                head,
+                name,
+                ty,
+                lints,
+                value,
+                ..
+            } = &**item;
+            // The optimiser takes two statics to be at two addresses, so both names are the one symbol.
+            let declaration = statics::declaration(cx, head, false, name, ty, &weak.symbol);
+            let replacement = match cx.target.has_weak_symbols {
+                true => strong_alias(cx, weak, &storage),
+                false => overwrite(cx, weak, site, &expected),
+            };
+            quote! {
+                #declaration
+                #lints
+                const _: () = {
+                    static #storage: #ty = #value;
+                    #replacement #claim #note
+                    #private::check_element::<#path, #ty>(#number);
+                    #private::check_address::<#ty>(&raw const #name);
+                    #private::check_storage(&raw const #name, &raw const #storage);
+                };
+            }
+        }
+        Subject::Defined(..) | Subject::Value(_) => TokenStream::new(),
+    }
+}
+
+fn strong_alias(cx: &Context, weak: &DeclaredWeak, target: &dyn ToTokens) -> TokenStream {
+    let directives = cx.target.strong_alias(&weak.id.text(), &weak.symbol) + &weak.visibility(cx);
+    cx.directives(&directives, &quote!(target = sym #target))
+}
+
+/// Has an early constructor write `__LINKAGE_OVERRIDE`, which is a `ty`, over the default.
+fn overwrite(cx: &Context, weak: &DeclaredWeak, site: &Site, ty: &TokenStream) -> TokenStream {
+    let (private, symbol, anchor) = (&cx.private, &weak.symbol, cx.anchor(&site.text()));
+    let write = cx.early(&quote! {
+        unsafe extern "Rust" {
+            #[link_name = #symbol]
+            static mut __LINKAGE_WEAK: #ty;
+        }
+        // wasm runs constructors again before each exported function.
+        static __LINKAGE_WRITTEN: #private::Gate = #private::Gate::new();
+        if __LINKAGE_WRITTEN.enter() {
+            // SAFETY: the types were checked to be equal, no code of the program has run yet, and the source
+            // is never used again.
+            unsafe { (&raw mut __LINKAGE_WEAK).copy_from(&raw const __LINKAGE_OVERRIDE, 1) };
+        }
+    });
+    in_block(&quote!(#anchor #write))
+}

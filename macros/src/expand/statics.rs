@@ -1,0 +1,287 @@
+//! All that our attributes make of a static.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::companion::ask;
+use super::{Context, entry, ident, in_block, near, sets, types, vouched, weak};
+use crate::identity::{Identity, Site, compilation};
+use crate::parse::marker::Marker;
+use crate::parse::reference::Purpose;
+use crate::parse::requests::{Placement, Visibility};
+use crate::parse::{Requests, Static, label, mention};
+use crate::target::{Role, plain};
+
+pub fn expand(
+    cx: &Context,
+    requests: &Requests,
+    mut item: Static,
+    mut written: TokenStream,
+) -> TokenStream {
+    let placement = &requests.placement;
+    let (witnesses, checks) = (
+        vouched(&requests.vouchers, &item.attributes),
+        suits_section(cx, placement, &item),
+    );
+    if item.attributes.expects_unsafe_code() {
+        item.attributes.relax();
+    }
+    if placement.moves().is_some() && item.attributes.may_hold_macro() {
+        item.attributes.push(Marker::Moved.attribute(&cx.krate));
+    }
+    if placement.weak.is_some() {
+        let definition = weak::default_static(cx, placement, item);
+        return quote!(#definition #checks #witnesses);
+    } else if let Some(align) = &placement.align {
+        let definition = aligned(cx, placement, item, align.value);
+        return quote!(#definition #checks #witnesses);
+    }
+
+    let mut beside = None;
+    if placement.any().is_some() {
+        let name = item.name.clone();
+        let items = if requests.overrides.is_empty() {
+            // An entry is kept by its set.
+            let needs_used = requests.entries.is_empty() && item.attributes.find("used").is_none();
+            let (attributes, items) = place(cx, placement, &item, &name, needs_used);
+            item.attributes.insert(0, attributes);
+            items
+        } else {
+            cx.retain_address(&quote!(&raw const #name), label(&name))
+        };
+        let (allow, items) = (item.attributes.allow_deprecated(), in_block(&items));
+        beside = Some(quote!(#allow #items));
+        written = item.to_token_stream();
+    }
+    let definition = if let Some(declaration) = &requests.set {
+        sets::declare(
+            cx,
+            &item,
+            declaration.section.as_ref().map(syn::LitStr::value),
+        )
+    } else if let Some(request) = requests.entries.first() {
+        entry::of_static(request, &item, &written)
+    } else if let Some(path) = requests.overrides.first() {
+        ask(
+            path,
+            Purpose::Override {
+                site: Site::named(label(&item.name)),
+                subject: entry::undefined(&item),
+            },
+        )
+    } else {
+        written
+    };
+    quote!(#definition #beside #checks #witnesses)
+}
+
+/// The attributes for the static `storage`, which holds the value of `item`, and the items to go beside it.
+pub fn place(
+    cx: &Context,
+    placement: &Placement,
+    item: &Static,
+    storage: &Ident,
+    needs_used: bool,
+) -> (TokenStream, TokenStream) {
+    let used = placement
+        .used
+        .as_ref()
+        .filter(|_| needs_used)
+        .map(|_| quote!(#[used]));
+    let (section, export) = (
+        section_attribute(cx, placement, &item.name),
+        export_attribute(placement),
+    );
+    let retain = placement
+        .used
+        .as_ref()
+        .map(|_| cx.retain(storage, label(&item.name)));
+    let (visibility, zeros) = (
+        visibility(cx, placement, None, storage),
+        is_zeros(cx, placement, item, storage),
+    );
+    (
+        quote!(#used #section #export),
+        quote!(#retain #visibility #zeros),
+    )
+}
+
+pub fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
+    let section = placement.section()?;
+    let section = cx
+        .target
+        .format
+        .input_section(&section, &Identity::new("section", name).text());
+    Some(quote!(#[unsafe(link_section = #section)]))
+}
+
+pub fn export_attribute(placement: &Placement) -> Option<TokenStream> {
+    let name = &placement.name.as_ref()?.value;
+    (placement.visibility() != Visibility::Hidden).then(|| quote!(#[unsafe(export_name = #name)]))
+}
+
+/// Gives `target` its visibility. `owner` is the type whose method it is.
+pub fn visibility(
+    cx: &Context,
+    placement: &Placement,
+    owner: Option<&TokenStream>,
+    target: &dyn ToTokens,
+) -> Option<TokenStream> {
+    let name = placement.name()?;
+    match placement.visibility() {
+        Visibility::Default => None,
+        Visibility::Hidden => Some(cx.hidden_alias(owner, &name, target)),
+        Visibility::Protected => Some(cx.directives_of(
+            owner,
+            &cx.target.format.protected(&name),
+            &TokenStream::new(),
+        )),
+    }
+}
+
+/// The symbol of an item that has no `name`.
+pub fn own_symbol(id: Identity, name: &Ident) -> String {
+    format!("linkage_{}_{}", id.text(), plain(&label(name)))
+}
+
+/// Declares the static that users see, as another name for `symbol`. `head` is its attributes and visibility.
+pub fn declaration(
+    cx: &Context,
+    head: &dyn ToTokens,
+    is_mutable: bool,
+    name: &Ident,
+    ty: &dyn ToTokens,
+    symbol: &str,
+) -> TokenStream {
+    let private = &cx.private;
+    let (safety, mutability) = match is_mutable {
+        true => (None, Some(quote!(mut))),
+        false => (Some(quote!(safe)), None),
+    };
+    let keyword = quote_spanned!(name.span()=> static);
+    // rustdoc would show the type as it is spelt below, and it never evaluates a static.
+    if compilation::is_rustdoc() {
+        return quote!(#head #keyword #mutability #name: #ty = ::core::unreachable!(););
+    }
+    let (name, import) = types::foreign_name(head, name);
+    quote! {
+        unsafe extern "Rust" {
+            #[link_name = #symbol]
+            #head #safety #keyword #mutability #name: <fn(&'static ()) -> #ty as #private::Elided>::Static;
+        }
+        #import
+    }
+}
+
+/// Only a type can raise a static's alignment. So the value is stored in a wrapper, and the user's name,
+/// with the user's type, is declared at the same address.
+fn aligned(cx: &Context, placement: &Placement, mut item: Static, align: u32) -> TokenStream {
+    let symbol = placement
+        .name()
+        .unwrap_or_else(|| own_symbol(Identity::new("aligned", &item.name), &item.name));
+    let (allow, public) = (
+        item.attributes.allow_deprecated(),
+        item.attributes.remove_public(),
+    );
+    let storage = ident("__LINKAGE_STORAGE");
+    let (mut placed, mut beside) = place(cx, placement, &item, &storage, true);
+    match placement.name {
+        Some(_) => {}
+        None if cx.target.has_assembler => beside.extend(cx.hidden_alias(None, &symbol, &storage)),
+        None => placed.extend(quote!(#[unsafe(export_name = #symbol)])),
+    }
+    let Static {
+        attributes,
+        visibility,
+        mutability,
+        name,
+        ty,
+        value,
+        ..
+    } = &item;
+    let declaration = declaration(
+        cx,
+        &quote!(#public #visibility),
+        mutability.is_some(),
+        name,
+        ty,
+        &symbol,
+    );
+    let (private, align) = (&cx.private, Literal::u32_unsuffixed(align));
+    quote! {
+        #declaration
+        const _: () = {
+            #[repr(C, align(#align))]
+            struct __LinkageAligned<T> { value: T }
+            const fn __linkage_unwrap<T>(__linkage_storage: *const __LinkageAligned<T>) -> *const T {
+                __linkage_storage.cast()
+            }
+            #allow
+            const _: () = #private::check_storage(&raw const #name, __linkage_unwrap(&raw const #storage));
+            #attributes #placed
+            static #mutability #storage: __LinkageAligned<#ty> = __LinkageAligned { value: #value };
+            #beside
+        };
+    }
+}
+
+/// Has rustc check what the section needs of the static's type.
+fn suits_section(cx: &Context, placement: &Placement, item: &Static) -> Option<TokenStream> {
+    let section = &placement
+        .section
+        .as_ref()
+        .filter(|_| !placement.is_vouched)?
+        .value;
+    let Static {
+        attributes,
+        mutability,
+        name,
+        ty,
+        ..
+    } = item;
+    let is_unfilled = match cx.target.format.role(&section.value()).ok()? {
+        Role::Uninitialised => true,
+        Role::CustomInFlash => mutability.is_some() || mention(ty, "MaybeUninit").is_some(),
+        Role::ReadOnly | Role::CustomInText => false,
+        _ => return None,
+    };
+    // The address ties the copy of the type to the static. In a constant that has a name and is never
+    // used, it does not hide the static from the dead-code lint.
+    let (private, krate) = (&cx.private, cx.crate_at(section.span()));
+    let check = match is_unfilled {
+        true => {
+            quote!(const __LINKAGE_CHECK: () = #private::uninitialised::<#ty>(&raw const #name);)
+        }
+        false => quote_spanned! {near(section.span())=>
+            #krate::__a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section! { #name: #ty }
+        },
+    };
+    let (allow, check) = (attributes.allow_deprecated(), in_block(&check));
+    Some(quote!(#allow #check))
+}
+
+/// Checks a value in a section that holds only zeros. The assembler would too, but it cannot say where.
+fn is_zeros(
+    cx: &Context,
+    placement: &Placement,
+    item: &Static,
+    storage: &Ident,
+) -> Option<TokenStream> {
+    let section = &placement.section.as_ref()?.value;
+    cx.target
+        .format
+        .role(&section.value())
+        .ok()
+        .filter(|role| *role == Role::Zeros)?;
+    let (private, ty) = (&cx.private, &item.ty);
+    let arguments = quote!(&raw const #storage, #private::Readable::<#ty>::LEN);
+    let check = cx.call_at(near(section.span()), "check_zeros", &quote!(_), &arguments);
+    // Unlike a constant, a static may read a mutable one.
+    Some(quote! {
+        static __LINKAGE_ZEROS: () = {
+            use #private::Unreadable as _;
+            // SAFETY: this runs at compile time.
+            unsafe { #check }
+        };
+    })
+}

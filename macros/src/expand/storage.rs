@@ -1,0 +1,125 @@
+//! Marks where a set's entries are.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::{Context, ident};
+use crate::target::{Edges, Layout, Place};
+
+/// Where a set's entries are: the items that mark that, and two expressions over them.
+pub struct Storage {
+    pub items: TokenStream,
+    /// A `Bounds`.
+    pub bounds: TokenStream,
+    /// A `Storage`, if constructors gather the entries.
+    pub registry: Option<TokenStream>,
+    pub directives: String,
+}
+
+impl Storage {
+    /// `stored` is the type of what the section holds.
+    pub fn new(cx: &Context, place: &Place, stored: &TokenStream) -> Self {
+        let (krate, private) = (&cx.krate, &cx.private);
+        if !cx.target.gathers_by_constructor(place) {
+            return Self::in_section(cx, &cx.target.format.layout(place), stored);
+        }
+        // An image without init functions must not gain a constructor; one with them has triggers.
+        let (new, open) = match place {
+            Place::Routines(_) => (ident("opened"), None),
+            _ => (
+                ident("new"),
+                Some(cx.early(&quote!(__LINKAGE_REGISTRY.open()))),
+            ),
+        };
+        Self {
+            items: quote!(static __LINKAGE_REGISTRY: #private::Registry = #private::Registry::#new(); #open),
+            bounds: quote!(#krate::format::Bounds::NONE),
+            registry: Some(quote!(#private::Storage::Registry(&raw const __LINKAGE_REGISTRY))),
+            directives: String::new(),
+        }
+    }
+
+    pub fn in_section(cx: &Context, layout: &Layout, stored: &TokenStream) -> Self {
+        let (krate, private) = (&cx.krate, &cx.private);
+        // `linkage check` knows a marker by its name.
+        let marker = |section: &str, ty: &TokenStream| {
+            quote!({
+                #[unsafe(link_section = #section)]
+                static __LINKAGE_MARKER: #ty = #private::Marker::ZEROED;
+                &raw const __LINKAGE_MARKER as _
+            })
+        };
+        let (mut items, mut directives) = (TokenStream::new(), layout.directives.clone());
+        let mut fields = TokenStream::new();
+        let mut field = |name, value: TokenStream| {
+            let name = ident(name);
+            quote!(#name: #value,).to_tokens(&mut fields);
+        };
+
+        let (section, empty) = (
+            layout.entries.as_deref().unwrap_or_default(),
+            quote!(#private::EmptyMarker<#stored>),
+        );
+        let (start, stop) = match &layout.edges {
+            Edges::Symbols(start, stop) => {
+                items = quote! {
+                    unsafe extern "Rust" {
+                        #[link_name = #start]
+                        static __LINKAGE_START: ();
+                        #[link_name = #stop]
+                        static __LINKAGE_STOP: ();
+                    }
+                };
+                (
+                    quote!(&raw const __LINKAGE_START as _),
+                    quote!(&raw const __LINKAGE_STOP as _),
+                )
+            }
+            Edges::Markers(first, last) => {
+                // A second pair of markers would be read as entries.
+                directives += &cx
+                    .target
+                    .format
+                    .claim(&format!("linkage.two_sets_over_one_section.{section}"));
+                let whole = quote!(#private::Marker<#stored>);
+                let first = marker(first, &whole);
+                items = quote!(const __LINKAGE_FIRST: *const #stored = #first;);
+                (
+                    quote!(__LINKAGE_FIRST.wrapping_add(1) as _),
+                    marker(last, &whole),
+                )
+            }
+            Edges::None => (quote!(::core::ptr::null()), quote!(::core::ptr::null())),
+        };
+        field(
+            "marker",
+            if layout.needs_empty_entry {
+                marker(section, &empty)
+            } else {
+                start.clone()
+            },
+        );
+        field("start", start);
+        field("stop", stop);
+        if let Some([before, after]) = &layout.halves {
+            field("half_start", marker(before, &empty));
+            field("half_stop", marker(after, &empty));
+        }
+        if let Some([first, _, last]) = &layout.tally {
+            let byte = quote!(#private::Marker<::core::primitive::u8>);
+            field("tally_start", marker(first, &byte));
+            field("tally_stop", marker(last, &byte));
+        }
+        if layout.halves.is_some() || layout.tally.is_some() {
+            items.extend(quote!(static __LINKAGE_CACHE: #private::Cache = #private::EMPTY_CACHE;));
+            field("cache", quote!(&raw const __LINKAGE_CACHE));
+        }
+        let bounds = quote!(#krate::format::Bounds { #fields ..#krate::format::Bounds::NONE });
+        Self {
+            items,
+            bounds,
+            registry: None,
+            directives,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Tables of interrupt vectors.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use super::companion::Companion;
+use super::handler::DEFAULT;
+use super::{Context, ident, ours, vouched};
+use crate::errors::Errors;
+use crate::identity::Identity;
+use crate::message::Facts;
+use crate::parse::table::Table;
+use crate::parse::{Attributes, label};
+
+/// The table's module. `refusal` says why the target cannot have the table, if it cannot.
+pub fn expand(cx: &Context, table: &Table, refusal: Errors) -> TokenStream {
+    let Table {
+        attributes,
+        visibility,
+        name,
+        ..
+    } = table;
+    let (table_id, mut vectors) = (Identity::new("table", name).text(), Vec::new());
+    let mut items = TokenStream::new();
+    for vector in table.slots.iter().filter_map(|slot| slot.vector.as_ref()) {
+        if vectors.contains(&vector) || vector == "VECTORS" {
+            continue;
+        }
+        let companion = Companion {
+            visibility: &syn::Visibility::Public(Default::default()),
+            name: vector,
+            id: Identity::hash(&[&table_id, &label(vector)]),
+        };
+        let facts = Facts {
+            vector: Some(label(vector)),
+            ..Facts::default()
+        };
+        items.extend(companion.define(cx, &facts, &TokenStream::new()));
+        vectors.push(vector);
+    }
+    if let Some(word) = &table.unsafety {
+        items.extend(vouched(
+            &[Ident::new("unsafe", word.span)],
+            &Attributes::default(),
+        ));
+    }
+    if !refusal.any() {
+        items.extend(array(cx, table, &vectors));
+    }
+    let items = refusal.before(items);
+    quote!(#attributes #visibility mod #name { #items })
+}
+
+/// Each vector is a weak alias of one stub, since an alias cannot follow another weak symbol to its
+/// override. Where the default handler is in the same object file, as under fat LTO, they alias that
+/// instead, and the linker drops the stub.
+fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
+    let (target, mut declarations) = (&cx.target, TokenStream::new());
+    let [mut direct, mut through_stub, mut claims, mut names] = [const { String::new() }; _];
+    for vector in vectors {
+        let (symbol, vector) = (label(vector), ours(vector));
+        declarations.extend(quote!(#[link_name = #symbol] fn #vector();));
+        direct += &target.weak_alias(&symbol, &symbol, DEFAULT);
+        through_stub += &target.weak_alias(&symbol, &symbol, "{target}");
+        claims += &target
+            .format
+            .claim(&format!("linkage.two_tables_declare_the_vector.{symbol}"));
+        names += &format!("{symbol} ");
+    }
+    let aliases = format!(
+        "/* {{target}} */\n{}",
+        target.if_overridden_here(DEFAULT, &direct, &through_stub)
+    );
+    let aliases = cx.late_directives(&aliases, &ident("__linkage_unhandled"));
+    let default = cx.late_directives(
+        &target.weak_alias(DEFAULT, DEFAULT, "{target}"),
+        &ident("__linkage_halt"),
+    );
+    let (claims, note) = (
+        cx.plain_directives(&claims),
+        cx.note("vectors", "VECTORS", &names),
+    );
+
+    let mut slots = TokenStream::new();
+    for slot in &table.slots {
+        slots.extend(
+            match slot
+                .vector
+                .as_ref()
+                .filter(|vector| vectors.contains(vector))
+                .map(ours)
+            {
+                Some(vector) => quote!(::core::option::Option::Some(#vector),),
+                None => quote!(::core::option::Option::None,),
+            },
+        );
+    }
+    let section = table
+        .section
+        .as_ref()
+        .map_or_else(|| ".vector_table".to_owned(), syn::LitStr::value);
+    let len = Literal::usize_unsuffixed(table.slots.len());
+    let (jump, spin) = (
+        target.cpu.far_jump(),
+        format!("2:\n{} 2b", target.cpu.jump()),
+    );
+    quote! {
+        /// The table, with `None` in each reserved slot.
+        #[used]
+        #[unsafe(link_section = #section)]
+        pub static VECTORS: [::core::option::Option<unsafe extern "C" fn()>; #len] = {
+            unsafe extern "C" {
+                #declarations
+                #[link_name = #DEFAULT]
+                fn __linkage_default();
+            }
+            // Naked, so that they are as small in every profile.
+            #[unsafe(naked)]
+            extern "C" fn __linkage_unhandled() { ::core::arch::naked_asm!(#jump, target = sym __linkage_default) }
+            #[unsafe(naked)]
+            extern "C" fn __linkage_halt() { ::core::arch::naked_asm!(#spin) }
+            #default #aliases #claims #note
+            [#slots]
+        };
+    }
+}

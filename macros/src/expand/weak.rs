@@ -1,0 +1,222 @@
+//! Weak defaults.
+//!
+//! The default moves behind the user's name, which from then on leads to a symbol. So every use sees an
+//! override, and the optimiser never sees the default in its place. On a target without weak symbols, the
+//! symbol is an exported variable that an early constructor of the override writes to.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use super::companion::{Companion, declared};
+use super::{Context, ident, in_block, near, ours, placed_functions, statics, types};
+use crate::identity::Identity;
+use crate::message::{DeclaredWeak, Facts};
+use crate::parse::requests::{Placement, Visibility};
+use crate::parse::{Function, Static, label};
+use crate::target::plain;
+
+impl DeclaredWeak {
+    fn new(placement: &Placement, name: &Ident, id: Identity, is_function: bool) -> Self {
+        Self {
+            is_function,
+            id,
+            label: label(name),
+            symbol: placement
+                .name()
+                .unwrap_or_else(|| statics::own_symbol(id, name)),
+            is_hidden: placement.name.is_none() || placement.visibility() == Visibility::Hidden,
+        }
+    }
+
+    /// The directive for its visibility.
+    pub(super) fn visibility(&self, cx: &Context) -> String {
+        match self.is_hidden {
+            true => cx.target.format.hidden(&self.symbol),
+            false => String::new(),
+        }
+    }
+
+    /// Makes the symbol a weak alias of `default`.
+    fn alias(&self, cx: &Context, default: &dyn ToTokens) -> TokenStream {
+        let id = self.id.text();
+        // Two weak symbols of one name would merge without a word.
+        let claim = format!(
+            "linkage.two_crates_that_look_alike_declare_the_weak_item.{}.{id}",
+            plain(&self.label)
+        );
+        let directives = cx.target.weak_alias(&id, &self.symbol, "{target}") + &self.visibility(cx);
+        let (alias, claim) = (
+            cx.late_directives(&directives, default),
+            in_block(&cx.claim(&claim)),
+        );
+        quote!(#alias #claim)
+    }
+
+    /// The type and the note that overrides and tools find it by.
+    fn publish(&self, cx: &Context, companion: &Companion, ty: &dyn ToTokens) -> TokenStream {
+        let private = &cx.private;
+        let mut items = companion.define_type(cx, &quote!(#private::Weak<#ty>));
+        items.extend(cx.note(
+            "weak",
+            &self.label,
+            &format!("{} {}", self.id.text(), self.symbol),
+        ));
+        items
+    }
+}
+
+/// The function under the user's name, and what its macro must know.
+pub fn function(
+    cx: &Context,
+    placement: &Placement,
+    function: &Function,
+    id: Identity,
+) -> (TokenStream, DeclaredWeak) {
+    let Function {
+        visibility,
+        unsafety,
+        abi,
+        keyword,
+        name,
+        generics,
+        output,
+        ..
+    } = function;
+    let weak = DeclaredWeak::new(placement, name, id, true);
+
+    let mut default = function.clone();
+    default.attributes.relax();
+    let definition_only = default.attributes.remove("inline cold naked");
+    let attributes = std::mem::replace(&mut default.attributes, definition_only);
+    default.visibility = syn::Visibility::Inherited;
+    default.name = format_ident!(
+        "__linkage_default_{}",
+        label(name),
+        span = near(name.span())
+    );
+    let default_name = default.name.to_token_stream();
+    let section = statics::section_attribute(cx, placement, name);
+    let keep = placed_functions::keep(cx, placement, function, &default_name);
+
+    let (pointer, symbol) = (declared(cx, &ours(name), "Element"), &weak.symbol);
+    let callee = if cx.target.has_weak_symbols {
+        let link_name = cx.target.format.link_name(symbol);
+        let declaration = types::foreign(
+            function,
+            &quote!(#[link_name = #link_name]),
+            &ident("__linkage_symbol"),
+        );
+        let alias = unshared_alias(cx, &weak, &default_name);
+        quote! {
+            #declaration #alias
+            // SAFETY: the default and the override are checked against this type, not against the declaration.
+            const __LINKAGE_WEAK: #pointer = unsafe { ::core::mem::transmute(__linkage_symbol as *const ()) };
+        }
+    } else {
+        quote!(#[unsafe(export_name = #symbol)] static mut __LINKAGE_WEAK: #pointer = #default_name;)
+    };
+    let (parameters, names) = types::named_parameters(function);
+    let published = weak.publish(
+        cx,
+        &Companion {
+            visibility,
+            name,
+            id,
+        },
+        &types::pointer(function),
+    );
+    let definition = quote! {
+        #attributes
+        #[inline(always)]
+        #visibility #unsafety #abi #keyword #name #generics (#parameters) #output {
+            #section #default
+            const _: #pointer = #default_name;
+            #keep #callee
+            // SAFETY: the symbol is the default, or an override that was checked against it.
+            unsafe { __LINKAGE_WEAK(#names) }
+        }
+        #published
+    };
+    (definition, weak)
+}
+
+/// The optimiser gives functions with equal code one address, and on Mach-O lld would move all of them to
+/// the override. So there the symbol is a naked function's, which is never merged.
+fn unshared_alias(cx: &Context, weak: &DeclaredWeak, default: &TokenStream) -> TokenStream {
+    if !cx.target.format.moves_neighbours_of_weak() {
+        return weak.alias(cx, default);
+    }
+    let (jump, alias) = (
+        cx.target.cpu.far_jump(),
+        weak.alias(cx, &ident("__linkage_unshared")),
+    );
+    quote! {
+        #[unsafe(naked)]
+        extern "C" fn __linkage_unshared() { ::core::arch::naked_asm!(#jump, target = sym #default) }
+        #alias
+    }
+}
+
+pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> TokenStream {
+    let id = Identity::new("weak", &item.name);
+    let weak = DeclaredWeak::new(placement, &item.name, id, false);
+    let (allow, public) = (
+        item.attributes.allow_deprecated(),
+        item.attributes.remove_public(),
+    );
+    let (private, default, symbol) = (&cx.private, ident("__LINKAGE_DEFAULT"), &weak.symbol);
+    // The name and its visibility belong to the weak symbol, and not to the default.
+    let own = Placement {
+        name: None,
+        visibility: None,
+        ..placement.clone()
+    };
+    let (placed, beside) = statics::place(cx, &own, &item, &default, true);
+
+    let Static {
+        attributes,
+        visibility,
+        name,
+        ty,
+        value,
+        ..
+    } = &item;
+    let declaration =
+        statics::declaration(cx, &quote!(#public #visibility), false, name, ty, symbol);
+    let (keyword, alias) = match cx.target.has_weak_symbols {
+        true => (quote!(static), weak.alias(cx, &default)),
+        false => (
+            quote!(#[unsafe(export_name = #symbol)] static mut),
+            quote!(const _: () = #private::shareable(&raw const #default);),
+        ),
+    };
+    let (companion, expected) = (
+        Companion {
+            visibility,
+            name,
+            id,
+        },
+        declared(cx, &ours(name), "Element"),
+    );
+    let mut published = weak.publish(cx, &companion, ty);
+    published.extend(companion.define_yielding(
+        cx,
+        &Facts {
+            weak: Some(weak),
+            ..Facts::default()
+        },
+    ));
+    quote! {
+        #declaration
+        const _: () = {
+            #attributes #placed #keyword #default: #ty = #value;
+            #alias #beside
+            #allow
+            const _: () = {
+                #private::check_storage(&raw const #name, &raw const #default);
+                #private::check_storage(&raw const #name, ::core::ptr::null::<#expected>());
+            };
+        };
+        #published
+    }
+}

@@ -1,0 +1,130 @@
+//! Names that are unique within a program, and that stay the same under unrelated edits.
+
+pub mod compilation;
+
+use proc_macro2::{Ident, Literal, Span};
+
+use compilation::repeats;
+
+/// The hash of a declaration.
+#[derive(Clone, Copy)]
+pub struct Identity(pub u64);
+
+impl Identity {
+    /// 64-bit FNV-1a over the parts, each followed by a NUL.
+    pub fn hash(parts: &[&str]) -> Self {
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        for part in parts {
+            for &byte in part.as_bytes() {
+                hash = (hash ^ byte as u64).wrapping_mul(PRIME);
+            }
+            hash = hash.wrapping_mul(PRIME);
+        }
+        Self(hash)
+    }
+
+    /// A new identity for the item `name`. `purpose` keeps apart the counts of unrelated kinds of item.
+    pub fn new(purpose: &str, name: &Ident) -> Self {
+        let key = format!("{purpose}:{}:{name}", file_of(name.span()));
+        let repeats = repeats(key.clone()).to_string();
+        // Two releases of `linkage` in one crate count apart, so each needs names of its own.
+        let release = env!("CARGO_PKG_VERSION");
+        Self::hash(&[&compilation::this_crate().text(), release, &key, &repeats])
+    }
+
+    /// Ten base-36 digits, which leaves room for a prefix in a Mach-O section's name.
+    pub fn text(self) -> String {
+        let (mut text, mut rest) = (String::new(), self.0);
+        while text.len() < 10 {
+            text.push(b"0123456789abcdefghijklmnopqrstuvwxyz"[(rest % 36) as usize] as char);
+            rest /= 36;
+        }
+        text
+    }
+
+    pub fn number(self) -> Literal {
+        Literal::u64_unsuffixed(self.0)
+    }
+}
+
+const PRIME: u64 = 0x0100_0000_01b3;
+
+fn file_of(span: Span) -> String {
+    match proc_macro::is_available() {
+        true => compilation::file_name(&span.unwrap().file()).to_owned(),
+        false => String::new(),
+    }
+}
+
+/// One registration: an entry, an override, or an item that is kept. With the module's path it is unique
+/// in a program.
+pub struct Site {
+    /// The item's name; empty for `submit!`.
+    pub label: String,
+    /// Orders the entries that share a module, position and name.
+    pub ordinal: u32,
+    pub package: String,
+    /// Stands for the crate, and for what else the ordinal does not tell apart.
+    scope: String,
+}
+
+impl Site {
+    pub fn named(label: String) -> Self {
+        Self {
+            ordinal: repeats(format!("site:{label}")) as u32,
+            label,
+            package: compilation::package(),
+            scope: compilation::this_crate().text(),
+        }
+    }
+
+    /// The site of a `submit!`, one of whose own tokens is at `span`.
+    ///
+    /// All entries that one call of a user's macro writes have that call's position, so they are counted.
+    /// A `submit!` that no macro wrote takes its own position instead, which other entries cannot shift.
+    pub fn unnamed(span: Span) -> Self {
+        const COUNTED: u32 = 1 << 31;
+        let mut site = Self::named(String::new());
+        site.ordinal |= COUNTED;
+        // Only a span's debug text shows its syntax context. Were that to change, all would be counted.
+        let spelt = format!("{span:?}");
+        if spelt.starts_with("#0 ") && repeats(spelt) == 0 {
+            let start = span.unwrap();
+            site.ordinal = (start.line() << 10 | start.column().min(1023)) as u32 & !COUNTED;
+            site.scope += &Identity::hash(&[&file_of(span)]).text();
+        }
+        site
+    }
+
+    /// As one word, which is what crosses from macro to macro.
+    pub fn text(&self) -> String {
+        let (label, ordinal) = (&self.label, self.ordinal);
+        format!("{}:{ordinal}:{label}:{}", self.scope, self.package)
+    }
+
+    pub fn from_text(text: &str) -> Option<Self> {
+        let mut parts = text.splitn(4, ':');
+        Some(Self {
+            scope: parts.next()?.to_owned(),
+            ordinal: parts.next()?.parse().ok()?,
+            label: parts.next()?.to_owned(),
+            package: parts.next()?.to_owned(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Identity;
+
+    #[test]
+    fn the_hash_is_fnv_1a_with_a_nul_after_each_part() {
+        // The published value for "a\0".
+        assert_eq!(Identity::hash(&["a"]).0, 0x089b_e207_b544_f1e4);
+    }
+
+    #[test]
+    fn the_text_starts_with_the_lowest_digit() {
+        assert_eq!(Identity(36 * 35 + 1).text(), "1z00000000");
+    }
+}

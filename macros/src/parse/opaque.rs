@@ -1,0 +1,115 @@
+//! Hides the expressions within a type from syn.
+//!
+//! syn's default features parse only some expressions, and the rest would slow every user's cold build. But
+//! syn takes any macro call. So an array's length or a const argument is wrapped in one while it is parsed,
+//! and unwrapped in the output.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use super::fragments::{guarded, refilled, tokens};
+use super::is_punct;
+
+const WRAPPER: &str = "__linkage_opaque";
+
+fn wrap(expression: &TokenStream) -> TokenStream {
+    let wrapper = Ident::new(WRAPPER, Span::call_site());
+    quote!(#wrapper! { #expression })
+}
+
+/// The head of an item, ready for syn, and whether that took a change.
+pub fn wrapped(level: &[TokenTree]) -> (TokenStream, bool) {
+    let (mut output, mut is_changed) = (TokenStream::new(), false);
+    for (index, token) in level.iter().enumerate() {
+        let changed = match token {
+            TokenTree::Group(group) => {
+                wrapped_group(group, level[..index].last(), level.get(index + 1))
+            }
+            _ => None,
+        };
+        is_changed |= changed.is_some();
+        match changed {
+            Some(group) => group.to_tokens(&mut output),
+            None => token.to_tokens(&mut output),
+        }
+    }
+    (output, is_changed)
+}
+
+fn wrapped_group(
+    group: &Group,
+    previous: Option<&TokenTree>,
+    next: Option<&TokenTree>,
+) -> Option<Group> {
+    let is_after = |marks: &str| marks.chars().any(|mark| is_punct(previous, mark));
+    if is_after("#!") {
+        // An attribute or a macro call, which syn leaves alone.
+        return None;
+    }
+    let is_argument = is_after("<,=") && (is_punct(next, '>') || is_punct(next, ','));
+    if group.delimiter() == Delimiter::Brace && is_argument {
+        return Some(refilled(group, wrap(&group.stream())));
+    }
+    let inside = tokens(group.stream());
+    if group.delimiter() == Delimiter::Bracket
+        && let Some(semicolon) = inside.iter().position(|token| is_punct(Some(token), ';'))
+        && !matches!(
+            inside[semicolon + 1..],
+            [TokenTree::Ident(_) | TokenTree::Literal(_)]
+        )
+    {
+        let (element, length) = inside.split_at(semicolon + 1);
+        let (element, length) = (wrapped(element).0, wrap(&guarded(length)));
+        return Some(refilled(group, quote!(#element #length)));
+    }
+
+    let (contents, is_changed) = wrapped(&inside);
+    if group.delimiter() == Delimiter::None {
+        // These fragments would lose their meaning with their delimiters; see `fragments`.
+        let is_object = matches!(inside.first(), Some(TokenTree::Ident(word)) if word == "dyn" || word == "impl");
+        if is_object && !is_after("<,:") && inside.iter().any(|token| is_punct(Some(token), '+')) {
+            return Some(Group::new(Delimiter::Parenthesis, contents));
+        } else if is_argument && !is_after("=") && !is_generic_argument(&inside, &contents) {
+            return Some(Group::new(Delimiter::Brace, wrap(&group.stream())));
+        } else if "!*-".chars().any(|mark| is_punct(inside.first(), mark))
+            && !is_generic_argument(&inside, &contents)
+        {
+            // In a discriminant, syn would take the leading operator out of the fragment.
+            return Some(Group::new(Delimiter::Parenthesis, contents));
+        }
+    }
+    is_changed.then(|| refilled(group, contents))
+}
+
+fn is_generic_argument(written: &[TokenTree], wrapped: &TokenStream) -> bool {
+    let is_one_word = matches!(written, [one] if !matches!(one, TokenTree::Group(_)));
+    is_one_word || syn::parse2::<syn::GenericArgument>(wrapped.clone()).is_ok()
+}
+
+/// `output` without the wrappers.
+pub fn unwrapped(output: TokenStream) -> TokenStream {
+    unwrap_all(output.clone()).unwrap_or(output)
+}
+
+/// `None` if there is no wrapper. Such a level is not rebuilt, so its fragments keep their meaning.
+fn unwrap_all(level: TokenStream) -> Option<TokenStream> {
+    let (mut output, mut is_changed) = (TokenStream::new(), false);
+    let mut rest = level.into_iter();
+    while let Some(token) = rest.next() {
+        let changed = match &token {
+            TokenTree::Ident(word) if word == WRAPPER => match rest.nth(1) {
+                Some(TokenTree::Group(expression)) => Some(expression.stream()),
+                _ => None,
+            },
+            TokenTree::Group(group) => unwrap_all(group.stream())
+                .map(|contents| refilled(group, contents).into_token_stream()),
+            _ => None,
+        };
+        is_changed |= changed.is_some();
+        match changed {
+            Some(tokens) => tokens.to_tokens(&mut output),
+            None => token.to_tokens(&mut output),
+        }
+    }
+    is_changed.then_some(output)
+}

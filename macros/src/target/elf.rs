@@ -1,0 +1,141 @@
+//! ELF, with a loader or on bare metal.
+//!
+//! A stock linker script for firmware knows nothing of a set's section. The linker puts it next to sections
+//! with the same flags, so a read-only one lands in flash and needs no start-up code.
+
+use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
+use crate::message::Phase;
+
+pub struct Elf {
+    pub is_hosted: bool,
+}
+
+/// The sections that a loader, a linker, a runtime or we interpret.
+const RESERVED: &str = ".init_array* .fini_array* .preinit_array* .ctors .dtors .init .fini .jcr .tdata .tbss \
+    .tcommon .got .got1 .got2 .plt .iplt .igot .toc .toc1 .tocbss .opd .glink .sfpr .branch_lt .fixup .stub \
+    .glue_7 .glue_7t .vfp11_veneer .v4_bx .dynamic .dynsym .dynstr .dynbss .dynlbss .dynsbss .scommon COMMON \
+    LARGE_COMMON .interp .hash .gnu* .rel .rela .relr .eh_frame* .sframe .gcc_except_table .exception_ranges* \
+    .ARM .PPC .MIPS .riscv .symtab .strtab .shstrtab .debug* .zdebug* .line .stab* .ctf .comment .note* .rustc \
+    .llvm* __llvm* __libc_* .vector_table .vectors .isr_vector .trap .stack .heap linkage_* .linkage";
+
+impl Format for Elf {
+    fn layout(&self, place: &Place) -> Layout {
+        // Linkers define `__start_` and `__stop_` symbols for a name that is a C identifier.
+        let (name, mut directives) = (place.name(), String::new());
+        let section = match place {
+            Place::Named(_) => name.clone(),
+            _ => format!("linkage_{name}_data"),
+        };
+        let (start, stop) = (format!("__start_{section}"), format!("__stop_{section}"));
+        for symbol in [&start, &stop].into_iter().filter(|_| self.is_hosted) {
+            // These directives outlive the section, in a program that has no init functions.
+            if let Place::Routines(_) = place {
+                directives += &format!(".weak {}\n", self.symbol(symbol));
+            }
+            // Otherwise one shared library could bind to another's bounds.
+            directives += &self.hidden(symbol);
+        }
+        // mold 1.10 sorts sections by name, so these lie on either side; see `src/storage/split.rs`.
+        let halves = match place {
+            Place::Hashed(_) => Some([
+                format!("linkage_{name}_begin"),
+                format!("linkage_{name}_end"),
+            ]),
+            Place::Named(_) => {
+                let mut before = name.clone();
+                let last = before.pop().map(|last| char::from(last as u8 - 1));
+                before.extend(last);
+                // AddressSanitizer pads statics, unless the section is a C identifier or contains `__llvm`.
+                Some([format!("{before}~__llvm"), format!("{name}$__llvm")])
+            }
+            // Records are all writable, so their section is never split.
+            Place::Routines(_) => None,
+        };
+        Layout {
+            entries: Some(section),
+            edges: Edges::Symbols(start, stop),
+            needs_empty_entry: true,
+            directives,
+            halves: halves.filter(|_| self.is_hosted),
+            tally: None,
+        }
+    }
+
+    /// Stripping leaves the program headers alone. The offset is relative, so the note needs no
+    /// relocation and stays read-only. Firmware is one image, and a note could precede its vector table.
+    fn announcement(&self) -> Announcement {
+        match self.is_hosted {
+            true => Announcement::Note(
+                ".pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
+                 .asciz \"linkage\"\n.long {} - .\n.popsection\n",
+            ),
+            false => Announcement::None,
+        }
+    }
+
+    fn notes(&self) -> Notes {
+        const SECTION: &str = ".linkage.notes";
+        match self.is_hosted {
+            true => Notes::Loaded(SECTION),
+            false => Notes::Unloaded(SECTION),
+        }
+    }
+
+    fn early_section(&self, is_miri: bool) -> Result<&'static str, &'static str> {
+        match self.is_hosted {
+            true if is_miri => Ok(".init_array"),
+            true => Ok(".init_array.00000"),
+            false => Err(
+                "on this target that needs a constructor, and bare metal has no loader to run one",
+            ),
+        }
+    }
+
+    /// The linker sorts by the suffix. As in C, the default priority has none.
+    fn trigger(&self, phase: Phase, priority: u16) -> Trigger {
+        let phase = phase.name();
+        match priority {
+            _ if !self.is_hosted => Trigger::None,
+            u16::MAX => Trigger::Pointer(format!(".{phase}_array")),
+            _ => Trigger::Pointer(format!(".{phase}_array.{priority:05}")),
+        }
+    }
+
+    fn role(&self, name: &str) -> Result<Role, &'static str> {
+        if name.contains(',') {
+            return Err(
+                "this is a Mach-O name, and the target is ELF; choose a name for each with `cfg_attr`",
+            );
+        }
+        let is = |families| is_in(name, '.', families);
+        Ok(match () {
+            () if is(RESERVED) => Role::Reserved,
+            () if is(".text .ltext") => Role::Code,
+            () if is(".rodata .rodata1 .srodata .lrodata .sdata2") || name.contains(".rel.ro") => {
+                Role::ReadOnly
+            }
+            () if is(".data") => Role::Data,
+            () if is(".bss") => Role::Zeros,
+            () if is(".noinit .uninit .lbss .sbss2") => Role::Uninitialised,
+            // Start-up code in flash need not know the names below.
+            () if !self.is_hosted => Role::CustomInFlash,
+            () if is(".data1 .sdata .ldata") => Role::Data,
+            () if is(".sbss") => Role::Zeros,
+            () => Role::Custom,
+        })
+    }
+
+    fn has_vector_tables(&self) -> bool {
+        true
+    }
+
+    /// On Arm the type also marks the symbol as Thumb code.
+    fn function_label(&self, name: &str) -> String {
+        let symbol = self.symbol(name);
+        format!(".globl {symbol}\n.type {symbol}, %function\n{symbol}:\n")
+    }
+
+    fn has_subsections(&self) -> bool {
+        true
+    }
+}

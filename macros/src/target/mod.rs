@@ -1,0 +1,321 @@
+//! The target, and what each object format makes of a request. Nothing here writes Rust: it gives names,
+//! directives and verdicts, which `expand` puts in place.
+
+mod assembly;
+mod coff;
+mod cpu;
+mod elf;
+mod macho;
+#[cfg(test)]
+mod tests;
+mod wasm;
+
+pub use assembly::{plain, readable};
+pub use cpu::Cpu;
+
+use crate::message::Phase;
+
+pub struct Target {
+    pub format: Box<dyn Format>,
+    pub cpu: Cpu,
+    pub has_assembler: bool,
+    pub has_weak_symbols: bool,
+    /// Constructors gather the sets, and not the linker.
+    pub is_portable: bool,
+    /// No loader fills memory: start-up code fills only `.data` and `.bss`.
+    pub runs_from_flash: bool,
+    pub is_miri: bool,
+}
+
+impl Target {
+    /// `facts` are the rows of `src/target.rs` that hold, with a space between each.
+    pub fn new(facts: &str) -> Self {
+        let holds = |fact| facts.split_whitespace().any(|each| each == fact);
+        let format: Box<dyn Format> = if holds("elf") {
+            Box::new(elf::Elf { is_hosted: true })
+        } else if holds("macho") {
+            Box::new(macho::MachO)
+        } else if holds("coff") {
+            Box::new(coff::Coff::new(&holds))
+        } else if holds("wasm_libc") {
+            Box::new(wasm::Wasm { has_exit: true })
+        } else if holds("wasm") {
+            Box::new(wasm::Wasm { has_exit: false })
+        } else {
+            Box::new(elf::Elf { is_hosted: false })
+        };
+        Self {
+            format,
+            cpu: Cpu::new(&holds),
+            has_assembler: holds("assembler"),
+            // On COFF, GNU ld resolves a weak default only for references from its own object file.
+            has_weak_symbols: holds("assembler") && !holds("mingw"),
+            is_portable: holds("portable"),
+            runs_from_flash: holds("bare"),
+            is_miri: holds("miri"),
+        }
+    }
+
+    /// The section of constructors that run before any init function, or why there is none.
+    pub fn early_section(&self) -> Result<&'static str, &'static str> {
+        self.format.early_section(self.is_miri)
+    }
+
+    pub fn trigger(&self, phase: Phase, priority: u16) -> Trigger {
+        // Early constructors take the place of priority 0, and all of them must run first.
+        let has_early = self.is_portable || !self.has_weak_symbols;
+        let lowest = u16::from(has_early && phase == Phase::Init);
+        self.format.trigger(phase, priority.max(lowest))
+    }
+
+    pub fn has_vector_tables(&self) -> bool {
+        self.has_assembler && self.format.has_vector_tables()
+    }
+
+    /// Whether the set at `place` is a list that constructors fill. One that C fills too never is.
+    pub fn gathers_by_constructor(&self, place: &Place) -> bool {
+        self.is_portable && !matches!(place, Place::Named(_))
+    }
+
+    /// Whether code in any image can ask for the bounds that a section has in that image.
+    pub fn has_bounds_per_image(&self) -> bool {
+        let table = Place::Routines(Phase::Init);
+        let edges = self.format.layout(&table).edges;
+        matches!(edges, Edges::Symbols(..)) && !self.is_portable && !self.runs_from_flash
+    }
+}
+
+/// What names a set's section.
+pub enum Place {
+    /// The text of the set's identity.
+    Hashed(String),
+    /// A section that C fills too.
+    Named(String),
+    Routines(Phase),
+}
+
+impl Place {
+    fn name(&self) -> String {
+        match self {
+            Self::Hashed(name) | Self::Named(name) => name.clone(),
+            // A record's private part may change in an incompatible release, so each has its own sections.
+            Self::Routines(phase) => {
+                let major = env!("CARGO_PKG_VERSION_MAJOR");
+                format!(
+                    "{}_{major}_{}",
+                    phase.name(),
+                    env!("CARGO_PKG_VERSION_MINOR")
+                )
+            }
+        }
+    }
+}
+
+/// The sections and symbols of one set.
+#[derive(Default)]
+pub struct Layout {
+    /// Where the entries go. `None` if no section is in memory.
+    pub entries: Option<String>,
+    pub edges: Edges,
+    /// The section needs an entry of no size, to exist when the set is empty.
+    pub needs_empty_entry: bool,
+    /// Directives for the symbols at the edges.
+    pub directives: String,
+    /// The sections on either side of the read-only half, should the linker split the set.
+    pub halves: Option<[String; 2]>,
+    /// The sections of the tally's first marker, its bytes, and its last marker.
+    pub tally: Option<[String; 3]>,
+}
+
+/// How a program finds the two ends of a section.
+#[derive(Default, Debug, PartialEq)]
+pub enum Edges {
+    /// The linker defines these symbols.
+    Symbols(String, String),
+    /// We put a marker of one entry in each of these sections, which the linker sorts around the set's.
+    Markers(String, String),
+    #[default]
+    None,
+}
+
+/// How the loader comes to run the init or fini functions of one priority.
+#[derive(Debug, PartialEq)]
+pub enum Trigger {
+    /// It calls a pointer in this section.
+    Pointer(String),
+    /// A constructor in this section calls `atexit`.
+    AtExit(&'static str),
+    /// A constructor in this section calls `__cxa_atexit` with the image's handle.
+    AtUnload(&'static str),
+    /// The program calls `run_init` or `run_fini`.
+    None,
+}
+
+/// Where text notes go.
+pub enum Notes {
+    Loaded(&'static str),
+    /// The section stays in the file and takes no memory.
+    Unloaded(&'static str),
+    None,
+}
+
+/// How a loaded image's headers lead to the presence record of a set.
+pub enum Announcement {
+    /// Directives that write a note which leads to the operand `{}`.
+    Note(&'static str),
+    /// A pointer in this section.
+    Pointer(&'static str),
+    None,
+}
+
+/// What the toolchain does with a section.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It interprets the contents.
+    Reserved,
+    Code,
+    ReadOnly,
+    Data,
+    /// The file holds none of its bytes, and it starts as zeros.
+    Zeros,
+    /// Nothing gives it its initial values.
+    Uninitialised,
+    Custom,
+    /// A name of the user's own, which start-up code does not know.
+    CustomInFlash,
+    /// A name of the user's own, in a segment that cannot be executed.
+    CustomData,
+    /// A name of the user's own, in a segment that cannot be written.
+    CustomInText,
+}
+
+/// An object format. The defaults are ELF's.
+pub trait Format {
+    fn layout(&self, place: &Place) -> Layout;
+
+    /// Why a set cannot cover the section `name`, if it cannot.
+    fn refuses_named_set(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn announcement(&self) -> Announcement;
+
+    fn notes(&self) -> Notes;
+
+    /// As [`Target::early_section`]. Miri runs only the plainest section of each format.
+    fn early_section(&self, is_miri: bool) -> Result<&'static str, &'static str>;
+
+    fn trigger(&self, phase: Phase, priority: u16) -> Trigger;
+
+    /// Whether the linker sorts the early constructors before the others.
+    fn orders_constructors(&self) -> bool {
+        true
+    }
+
+    /// What the toolchain does with the section `name`, or why the format cannot have it.
+    fn role(&self, name: &str) -> Result<Role, &'static str>;
+
+    /// What to write in `link_section` for the item `id` to lie in the section `name`.
+    fn input_section(&self, name: &str, _id: &str) -> String {
+        name.to_owned()
+    }
+
+    /// The same for a naked function, to whose section rustc adds the flags of code.
+    fn naked_section(&self, name: &str, id: &str) -> String {
+        self.input_section(name, id)
+    }
+
+    /// A section that holds only the function `id`.
+    fn own_code_section(&self, id: &str) -> String {
+        format!(".text.linkage_{id}")
+    }
+
+    /// A section that the linker keeps, for a pointer to an item that `#[used]` alone would not save.
+    fn keep_section(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether only an export makes the linker load an object file from a library.
+    fn needs_anchors(&self) -> bool {
+        false
+    }
+
+    /// The largest alignment that the loader honours.
+    fn largest_alignment(&self) -> u32 {
+        u32::MAX
+    }
+
+    fn has_vector_tables(&self) -> bool {
+        false
+    }
+
+    /// Whether the linker moves all symbols at a weak default's address to its override.
+    fn moves_neighbours_of_weak(&self) -> bool {
+        false
+    }
+
+    /// What to write in `link_name` for exactly the C function `name`.
+    fn link_name(&self, name: &str) -> String {
+        name.to_owned()
+    }
+
+    /// The C name `name`, as assembly spells it.
+    fn symbol(&self, name: &str) -> String {
+        format!("\"{name}\"")
+    }
+
+    /// A symbol that does not leave the assembler.
+    fn local(&self, name: &str) -> String {
+        format!(".Llinkage_{name}")
+    }
+
+    fn hidden(&self, name: &str) -> String {
+        format!(".hidden {}\n", self.symbol(name))
+    }
+
+    fn protected(&self, name: &str) -> String {
+        format!(".protected {}\n", self.symbol(name))
+    }
+
+    /// Makes `name` a weak alias of `value`.
+    fn weak_alias(&self, name: &str, value: &str) -> String {
+        let symbol = self.symbol(name);
+        format!(".weak {symbol}\n.set {symbol}, {value}\n")
+    }
+
+    /// Starts the global function `name` here.
+    fn function_label(&self, name: &str) -> String {
+        let symbol = self.symbol(name);
+        format!(".globl {symbol}\n{symbol}:\n")
+    }
+
+    /// Whether `.subsection` can move code behind the rest of its section.
+    fn has_subsections(&self) -> bool {
+        false
+    }
+
+    /// Defines `name` as a symbol of no size, so that a second definition fails the link.
+    fn claim(&self, name: &str) -> String {
+        // A section that is not loaded is never collected, and mold reports duplicates only in live ones.
+        let (symbol, hidden) = (self.symbol(name), self.hidden(name));
+        format!(
+            ".pushsection .linkage.claims,\"\",%progbits\n.globl {symbol}\n{hidden}{symbol}:\n.popsection\n"
+        )
+    }
+}
+
+/// Whether `name` is one of `families`, or a part of one. A final `*` matches any ending.
+fn is_in(name: &str, separator: char, families: &str) -> bool {
+    for family in families.split_whitespace() {
+        let is_member = match family.strip_suffix('*') {
+            Some(prefix) => name.starts_with(prefix),
+            None => name
+                .strip_prefix(family)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)),
+        };
+        if is_member {
+            return true;
+        }
+    }
+    false
+}

@@ -1,0 +1,120 @@
+//! Builds a set's descriptor and its records, at compile time.
+
+use core::sync::atomic::AtomicPtr;
+
+use super::declared::{Contents, Declared, Exactly, check_declared};
+use crate::format::{Bounds, Descriptor, Kind, Presence, Text, TypeRef};
+use crate::ordered::{Record, RecordSlots};
+use crate::{Key, Set};
+
+/// The word at [`Bounds::cache`].
+pub type Cache = AtomicPtr<u8>;
+
+/// A cache before the set's first read.
+#[expect(
+    clippy::declare_interior_mutable_const,
+    reason = "it only initialises statics"
+)]
+pub const EMPTY_CACHE: Cache = AtomicPtr::new(core::ptr::null_mut());
+
+/// The descriptor at `this` of a set of `E`, which has the description `element`.
+///
+/// rustc interprets this for each set, and a call costs it far more than a constant does.
+#[track_caller]
+pub const fn descriptor<E>(
+    // Shows that the set's declaration has this very element type.
+    _element: *mut E,
+    this: *const Descriptor,
+    kind: Kind,
+    texts: [&'static str; 5],
+    element: TypeRef,
+    bounds: Bounds,
+) -> Descriptor {
+    let (element_size, element_align) = const { (size_of::<E>(), align_of::<E>()) };
+    assert!(
+        element_size != 0,
+        "entries of no size cannot be counted or told apart; give the type a field, or use a reference to it"
+    );
+    // The s390x ABI aligns every static to two bytes, which would leave gaps between odd sizes.
+    let is_padded = holds!(s390x) && matches!(kind, Kind::Set) && !element_size.is_multiple_of(2);
+    assert!(
+        !is_padded,
+        "on s390x the size of a set's element must be even; add `#[repr(align(2))]`"
+    );
+    // SAFETY: `format` checks that a `&str` and a `Text` have one layout.
+    let [path, package, package_version, compiler, element_name] =
+        unsafe { core::mem::transmute::<[&str; 5], [Text; 5]>(texts) };
+    Descriptor {
+        this,
+        kind,
+        path,
+        package,
+        package_version,
+        compiler,
+        element_name,
+        element_size,
+        element_align,
+        element,
+        bounds,
+        ..Descriptor::BLANK
+    }
+}
+
+/// What an image's headers lead to.
+#[repr(C)]
+pub struct Announcement {
+    /// It comes first, so that the static's symbol is its address.
+    pub presence: Presence,
+    /// A naked function that holds the set's directives. Being named here makes rustc compile it.
+    pub directives: Option<extern "C" fn()>,
+}
+
+/// Completes the descriptor of an ordered set or a map, whose key is spelt `K`.
+pub const fn with_records<D: Declared<Key = K>, K: Key>(descriptor: Descriptor) -> Descriptor {
+    Descriptor {
+        key: K::TYPE,
+        record: Record::<K, D::Element>::LAYOUT,
+        ..descriptor
+    }
+}
+
+/// The record of the static `value` in the set `D`, whose macro gave `id`.
+#[track_caller]
+pub const fn record<D: Declared, T: Exactly<D::Element> + Sync>(
+    id: u64,
+    key: D::Key,
+    value: &'static T,
+    slots: RecordSlots,
+    position: (u32, u32, u32),
+    text: &'static str,
+) -> Record<D::Key, D::Element> {
+    check_declared::<D>(id);
+    let value = value as *const T as *const D::Element;
+    // SAFETY: the value is borrowed for good, and `Exactly` shows that the cast changed nothing.
+    unsafe { Record::new(key, value, slots, position, text) }
+}
+
+/// The only kind of set that an alias may stand for.
+#[diagnostic::on_unimplemented(
+    message = "only a plain `Set` can be declared through an alias",
+    label = "write `linkage::OrderedSet<T>` or `linkage::Map<K, V>` by that name"
+)]
+pub trait Plain {}
+
+impl<T> Plain for Set<T> {}
+
+/// Passes on a set whose type is an alias.
+pub const fn aliased<S: Contents + Plain>(set: Set<S::Stored>) -> S {
+    // SAFETY: the two types are one, and have no destructor.
+    unsafe { (&raw const set).cast::<S>().read() }
+}
+
+/// Only a type without interior mutability can be borrowed in a constant. Stable Rust has no other test,
+/// so the remedy is in the macro's name, which the error shows.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __entries_stay_in_flash_so_put_mutable_parts_behind_a_reference_or_use_an_ordered_set {
+    ($element:ty) => {
+        const _: &[$element; 0] = &$crate::__private::no_values(::core::ptr::null());
+    };
+}

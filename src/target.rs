@@ -1,0 +1,76 @@
+//! The table of targets. A procedural macro cannot see the target, so `__target!` tells it which facts hold.
+
+/// Tests each row's condition, and then defines `__target!`, `when!` and `holds!` from the outcome.
+/// `$d` is a dollar sign, which a macro has no other way to write.
+macro_rules! facts {
+    ($d:tt [$($held:ident)*] [$($lacking:ident)*] $fact:ident = $condition:meta; $($rows:tt)*) => {
+        #[cfg($condition)]
+        facts! { $d [$($held)* $fact] [$($lacking)*] $($rows)* }
+        #[cfg(not($condition))]
+        facts! { $d [$($held)*] [$($lacking)* $fact] $($rows)* }
+    };
+    ($d:tt [$($held:ident)*] [$($lacking:ident)*]) => {
+        /// Passes a request on to the procedural macros, with the facts and the path of this crate.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __target {
+            ($d($d request:tt)*) => {
+                $crate::__private::expand! { $crate [$($held)*] $d($d request)* }
+            };
+        }
+
+        /// `when!(fact { … } else { … })` keeps one of the two, as items or as an expression.
+        macro_rules! when {
+            $(($held { $d($d then:tt)* } else $d otherwise:tt) => { $d($d then)* };)*
+            $(($lacking $d then:tt else { $d($d otherwise:tt)* }) => { $d($d otherwise)* };)*
+        }
+
+        /// Whether any of the facts holds.
+        macro_rules! holds {
+            ($d($d fact:ident),+) => { $d(when!($d fact { true } else { false }))|+ };
+        }
+    };
+}
+
+// `macros/src/target/mod.rs` reads these names.
+facts! { $ [] []
+    // The object format. `bare` is ELF without a loader, which runs from flash.
+    wasm = target_family = "wasm";
+    macho = target_vendor = "apple";
+    coff = any(target_os = "windows", target_os = "uefi");
+    bare = all(target_os = "none", not(any(target_family = "wasm", target_arch = "bpf")));
+    elf = all(not(target_family = "wasm"), any(
+        target_os = "linux", target_os = "android", target_os = "fuchsia", target_os = "illumos",
+        target_os = "solaris", target_os = "freebsd", target_os = "netbsd", target_os = "openbsd",
+        target_os = "dragonfly",
+    ));
+
+    // The linker and the C runtime, where one format has several.
+    msvc = target_env = "msvc";
+    mingw = all(windows, target_env = "gnu", not(target_abi = "llvm"));
+    llvm_mingw = all(windows, target_env = "gnu", target_abi = "llvm");
+    wasm_libc = any(target_os = "wasi", target_os = "emscripten");
+
+    // Constructors gather the sets, and not the linker.
+    portable = any(target_family = "wasm", miri, linkage_portable);
+    miri = miri;
+
+    // Every supported Rust has stable assembly for the CPU.
+    assembler = all(not(miri), any(
+        target_arch = "x86", target_arch = "x86_64", target_arch = "arm", target_arch = "aarch64",
+        target_arch = "arm64ec", target_arch = "riscv32", target_arch = "riscv64",
+        target_arch = "loongarch64", target_arch = "s390x",
+    ));
+    x86 = target_arch = "x86";
+    x86_64 = target_arch = "x86_64";
+    riscv = any(target_arch = "riscv32", target_arch = "riscv64");
+    s390x = target_arch = "s390x";
+    // Its lack of compare-and-swap is the only stable sign of a core whose jumps are short.
+    cortex_m0 = all(target_arch = "arm", not(target_has_atomic = "ptr"));
+}
+
+const _: () = assert!(
+    holds!(wasm, macho, coff, bare, elf),
+    "linkage does not support this target: it does not know how its linker gathers sections. \
+     The supported targets are listed in docs/platforms.md."
+);
