@@ -22,10 +22,6 @@ impl Gate {
         }
     }
 
-    pub(crate) fn is_closed(&self) -> bool {
-        self.closed.load(Ordering::Acquire)
-    }
-
     /// Whether the caller is the one.
     #[cfg(target_has_atomic = "8")]
     pub fn enter(&self) -> bool {
@@ -54,49 +50,57 @@ impl Gate {
     }
 }
 
-/// Whether something that is built on first use is ready.
-pub(crate) struct Lazy {
-    gate: Gate,
-    ready: AtomicBool,
+/// Something that one caller at a time may use. Those that are turned away must do without it.
+pub(crate) struct Lease(Gate);
+
+impl Lease {
+    pub(crate) const fn new() -> Self {
+        Self(Gate::new())
+    }
+
+    /// The right to use it, unless someone else has that.
+    pub(crate) fn take(&self) -> Option<Held<'_>> {
+        self.0.enter().then(|| Held(&self.0))
+    }
 }
+
+/// Gives a [`Lease`] back when it is dropped.
+pub(crate) struct Held<'a>(&'a Gate);
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        self.0.closed.store(false, Ordering::SeqCst);
+    }
+}
+
+/// Whether something that is built on first use is ready.
+///
+/// Every caller that finds it unready builds it, so none depends on another that may never run again.
+/// Builds may therefore overlap, with each other and with readers, and must all store the same values.
+pub(crate) struct Lazy(AtomicBool);
 
 impl Lazy {
     pub(crate) const fn new() -> Self {
-        Self {
-            gate: Gate::new(),
-            ready: AtomicBool::new(false),
-        }
+        Self(AtomicBool::new(false))
     }
 
-    /// Builds it if no one has begun to. `false` means that someone else is still at it.
     #[inline]
-    pub(crate) fn ensure(&self, build: impl FnOnce()) -> bool {
-        self.ready.load(Ordering::Acquire) || self.build(build)
+    pub(crate) fn is_ready(&self) -> bool {
+        self.0.load(Ordering::Acquire)
+    }
+
+    /// A build that panics is tried again, so that every use reports the fault.
+    #[inline]
+    pub(crate) fn ensure(&self, build: impl FnOnce()) {
+        if !self.is_ready() {
+            self.build(build);
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn build(&self, build: impl FnOnce()) -> bool {
-        let Some(building) = self.begin() else {
-            return self.ready.load(Ordering::Acquire);
-        };
+    fn build(&self, build: impl FnOnce()) {
         build();
-        core::mem::forget(building);
-        self.ready.store(true, Ordering::Release);
-        true
-    }
-
-    /// The right to build, unless someone else has it.
-    pub(crate) fn begin(&self) -> Option<Building<'_>> {
-        self.gate.enter().then(|| Building(&self.gate))
-    }
-}
-
-/// A build that panics drops this and is tried again, so that every use reports the fault.
-pub(crate) struct Building<'a>(&'a Gate);
-
-impl Drop for Building<'_> {
-    fn drop(&mut self) {
-        self.0.closed.store(false, Ordering::SeqCst);
+        self.0.store(true, Ordering::Release);
     }
 }

@@ -10,24 +10,30 @@ mod target;
 #[doc(hidden)]
 #[path = "support/mod.rs"]
 pub mod __private;
-mod describe;
-#[doc(hidden)]
-pub mod format;
-mod gate;
-#[cfg(feature = "std")]
-mod images;
-mod ordered;
-mod routines;
-mod set;
-mod storage;
 
-pub use describe::Describe;
-#[cfg(feature = "std")]
-pub use images::{Image, ImageError};
-pub use linkage_attr_macros::{Describe, entry, fini, handler, init, linkage, overrides, set};
-pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
-pub use routines::{run_fini, run_init};
-pub use set::Set;
+if_supported! {
+    mod describe;
+    #[doc(hidden)]
+    pub mod format;
+    mod gate;
+    #[cfg(feature = "std")]
+    mod images;
+    mod ordered;
+    mod routines;
+    mod set;
+    mod storage;
+    #[cfg(windows)]
+    mod windows_exit;
+
+    pub use describe::Describe;
+    #[cfg(feature = "std")]
+    pub use images::{Image, ImageError};
+    pub use linkage_attr_macros::Describe;
+    pub use ordered::{Key, Map, MapIter, OrderedIter, OrderedSet};
+    pub use routines::{run_fini, run_init};
+    pub use set::Set;
+}
+pub use linkage_attr_macros::{entry, fini, handler, init, linkage, overrides, set};
 
 /// Adds an unnamed entry to a set. It is an item, so it fits inside your own macros.
 ///

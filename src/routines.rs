@@ -43,7 +43,7 @@ struct Progress {
 impl Routine {
     /// `function` has Rust's ABI.
     ///
-    /// rustc interprets this for each function, and a call costs it far more than a constant does.
+    /// rustc interprets this once for each function, and the `const` blocks only once in all.
     pub const fn new(id: &RoutineId, function: fn()) -> Self {
         Self {
             public: format::Routine {
@@ -87,14 +87,6 @@ impl Routine {
     ) -> RoutineRecord {
         // SAFETY: the routine is borrowed for good.
         unsafe { Record::new(priority, self, slots, position, text) }
-    }
-
-    /// Where all images share the table of the one that holds this crate, fails for a function in another.
-    pub fn check_started(&self) {
-        assert!(
-            self.started.is_closed(),
-            "on this target init and fini functions must be in the image that holds `linkage`, not in another Rust dylib"
-        );
     }
 
     fn run(&self, index: RoutineIndex) {

@@ -25,9 +25,9 @@ macro_rules! facts {
             $(($lacking $d then:tt else { $d($d otherwise:tt)* }) => { $d($d otherwise)* };)*
         }
 
-        /// Whether any of the facts holds.
+        #[allow(unused_macros, reason = "a target that only places items has no use for it")]
         macro_rules! holds {
-            ($d($d fact:ident),+) => { $d(when!($d fact { true } else { false }))|+ };
+            ($d fact:ident) => { when!($d fact { true } else { false }) };
         }
     };
 }
@@ -38,22 +38,30 @@ facts! { $ [] []
     wasm = target_family = "wasm";
     macho = target_vendor = "apple";
     coff = any(target_os = "windows", target_os = "uefi");
-    bare = all(target_os = "none", not(any(target_family = "wasm", target_arch = "bpf")));
+    bare = all(target_os = "none", not(any(target_family = "wasm", target_arch = "bpf", target_arch = "msp430", target_arch = "avr")));
     elf = all(not(target_family = "wasm"), any(
         target_os = "linux", target_os = "android", target_os = "fuchsia", target_os = "illumos",
         target_os = "solaris", target_os = "freebsd", target_os = "netbsd", target_os = "openbsd",
-        target_os = "dragonfly",
+        target_os = "dragonfly", target_os = "hurd",
     ));
+
+    // On any other target items can only be placed, and sections are named as on ELF, but for these.
+    cygwin = target_os = "cygwin";
+    avr = target_arch = "avr";
+    no_sections = target_arch = "nvptx64";
 
     // The linker and the C runtime, where one format has several.
     msvc = target_env = "msvc";
     mingw = all(windows, target_env = "gnu", not(target_abi = "llvm"));
     llvm_mingw = all(windows, target_env = "gnu", target_abi = "llvm");
-    wasm_libc = any(target_os = "wasi", target_os = "emscripten");
+    wasi = target_os = "wasi";
+    emscripten = target_os = "emscripten";
 
     // Constructors gather the sets, and not the linker.
     portable = any(target_family = "wasm", miri, linkage_portable);
     miri = miri;
+    // `for_each_image` exists.
+    std = feature = "std";
 
     // Every supported Rust has stable assembly for the CPU.
     assembler = all(not(miri), any(
@@ -69,8 +77,13 @@ facts! { $ [] []
     cortex_m0 = all(target_arch = "arm", not(target_has_atomic = "ptr"));
 }
 
-const _: () = assert!(
-    holds!(wasm, macho, coff, bare, elf),
-    "linkage does not support this target: it does not know how its linker gathers sections. \
-     The supported targets are listed in docs/platforms.md."
-);
+/// Keeps `$items` on the targets whose linker and start-up code are known.
+macro_rules! if_supported {
+    ($($items:tt)*) => {
+        when! { wasm { $($items)* } else {} }
+        when! { macho { $($items)* } else {} }
+        when! { coff { $($items)* } else {} }
+        when! { bare { $($items)* } else {} }
+        when! { elf { $($items)* } else {} }
+    };
+}

@@ -40,6 +40,8 @@ pub fn linkage(parameters: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// With `unsafe, section = "…"` a `Set` covers a section that C fills too. You vouch that all of it is
 /// valid values of `T`.
+///
+/// An entry on the other side of a Rust `dylib`'s boundary fails the link, unless the set is `per_image`.
 #[proc_macro_attribute]
 pub fn set(parameters: TokenStream, item: TokenStream) -> TokenStream {
     pipeline::attribute(Kind::Set, parameters.into(), item.into()).into()
@@ -108,6 +110,15 @@ pub fn submit(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
     pipeline::with_target(input.into()).into()
+}
+
+/// Takes a set's identity and path. For a crate's first entry in another crate's set, it tells that set so.
+#[doc(hidden)]
+#[proc_macro]
+pub fn first_entry(input: TokenStream) -> TokenStream {
+    pipeline::first_entry(input.into())
+        .unwrap_or_default()
+        .into()
 }
 
 /// Carries a word from one of our attributes to another on the same item. It is named after the release

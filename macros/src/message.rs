@@ -94,6 +94,7 @@ pub struct DeclaredSet {
     pub label: String,
     /// The section that it shares with C.
     pub section: Option<String>,
+    pub is_per_image: bool,
 }
 
 pub struct DeclaredWeak {
@@ -126,7 +127,8 @@ impl Facts {
         let mut text = String::new();
         if let Some(set) = &self.set {
             let section = set.section.as_deref().unwrap_or_default();
-            text += &format!("{} {} {} {section}\n", set.kind.name(), set.id.0, set.label);
+            let (kind, id, label) = (set.kind.name(), set.id.0, &set.label);
+            text += &format!("{kind} {id} {label} {} {section}\n", set.is_per_image);
         }
         if let Some(weak) = &self.weak {
             let kind = if weak.is_function { "fn" } else { "static" };
@@ -169,6 +171,7 @@ impl Facts {
                     kind: kinds.into_iter().find(|each| each.name() == kind)?,
                     id,
                     label: next()?,
+                    is_per_image: next()? == "true",
                     section: next().filter(|section| !section.is_empty()),
                 });
             }

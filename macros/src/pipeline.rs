@@ -11,7 +11,7 @@ use crate::expand::{self, Context};
 use crate::message::{Facts, Phase, Reader};
 use crate::parse::describe::Described;
 use crate::parse::marker::{self, Marker};
-use crate::parse::reference::Reference;
+use crate::parse::reference::{Purpose, Reference};
 use crate::parse::requests::Submission;
 use crate::parse::{Applied, Item, Kind, Requests, crate_path, opaque, table};
 use crate::target::Target;
@@ -73,8 +73,11 @@ fn process(cx: Option<&Context>, applied: Applied, turn: Turn, tokens: TokenStre
 
     let mut markers = Vec::new();
     if let Some(attributes) = item.attributes() {
-        if let Some(index) = marker::last_look_alike(attributes).filter(|_| turn == Turn::First) {
-            let krate = crate_path(&applied.parameters);
+        let krate = || crate_path(&applied.parameters);
+        if let Some(index) =
+            marker::last_look_alike(attributes, &krate).filter(|_| turn == Turn::First)
+        {
+            let krate = krate();
             attributes.insert(index + 1, Marker::Deferred(applied).attribute(&krate));
             return finish(item.into_token_stream());
         }
@@ -165,6 +168,17 @@ pub fn submit(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let submission = Submission::parse(input, &mut errors).filter(|_| !errors.any());
     errors.before(submission.map(expand::entry::submit).unwrap_or_default())
+}
+
+pub fn first_entry(input: TokenStream) -> Option<TokenStream> {
+    let mut message = Reader::new(input);
+    expand::images::is_first_mention(&message.text()?).then_some(())?;
+    let path = message.contents()?;
+    let request = Reference {
+        path: path.clone(),
+        purpose: Purpose::Contribute,
+    };
+    Some(quote!(#path! { #request }))
 }
 
 pub fn describe(item: TokenStream) -> TokenStream {

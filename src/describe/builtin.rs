@@ -28,6 +28,7 @@ macro_rules! scalars {
                 TypeRef(&raw const TYPE)
             };
             $(const NICHE: Option<Niche> = Niche::new(size_of::<Self>(), $valid);)?
+            const HAS_LIFETIMES: bool = false;
         }
     )*};
 }
@@ -70,10 +71,11 @@ pub const fn integer(size: usize) -> TypeRef {
     }
 }
 
-/// Describes generic types: `[generics] type: shape name [arguments] niche, other fields`.
+/// Describes generic types: `[generics] type: shape name [arguments] niche, other fields`, and then
+/// `=> parts` for those that are no arguments.
 macro_rules! generics {
     ($([$($generics:tt)*] $ty:ty: $shape:ident $name:literal [$($argument:ty),*] $niche:expr
-        $(, $field:ident: $value:expr)*;)*) => {$(
+        $(, $field:ident: $value:expr)* $(=> $($part:ty),*)?;)*) => {$(
         // SAFETY: the shape is that of the type, and the offsets are the compiler's.
         unsafe impl<$($generics)*> Describe for $ty {
             const TYPE: TypeRef = TypeRef::new(&Type {
@@ -82,6 +84,8 @@ macro_rules! generics {
                 ..Type::of::<Self>(Shape::$shape, $name)
             });
             const NICHE: Option<Niche> = $niche;
+            const HAS_LIFETIMES: bool = !matches!(Shape::$shape, Shape::Array | Shape::Tuple)
+                $(|| <$argument>::HAS_LIFETIMES)* $($(|| <$part>::HAS_LIFETIMES)*)?;
         }
     )*};
 }
@@ -144,7 +148,7 @@ macro_rules! tuples {
                 Niche::among::<Self>(&[$((offset_of!(Self, $index), $part::NICHE)),*]),
                 fields: List::new(&[
                     $(Field::new::<$part>(stringify!($index), offset_of!(Self, $index), $part::TYPE)),*
-                ]);
+                ]) => $($part),*;
         }
     };
 }

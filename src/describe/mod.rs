@@ -1,8 +1,10 @@
 //! Puts a type's layout in the binary. Every size and offset comes from the compiler.
 
 mod builtin;
+mod lifetimes;
 mod niche;
 
+use core::ffi::CStr;
 use core::marker::PhantomData;
 
 use crate::format::{Shape, Type, TypeRef};
@@ -25,10 +27,18 @@ pub unsafe trait Describe: Sized {
     const TYPE: TypeRef;
     #[doc(hidden)]
     const NICHE: Option<Niche> = None;
+    /// Whether it may have a lifetime, even `'static`, outside a `PhantomData`. Of a struct or enum only the
+    /// arguments count.
+    #[doc(hidden)]
+    const HAS_LIFETIMES: bool = true;
+    /// See [`LIFETIMES_SHOWN`](crate::format::flags::LIFETIMES_SHOWN).
+    #[doc(hidden)]
+    const SHOWS_LIFETIMES: bool = false;
 }
 
 pub(crate) mod support {
     pub use super::builtin::{FUNCTION_NICHE, integer};
+    pub use super::lifetimes::{Ask, Equal, Meets, Unmet};
     pub use super::niche::{Niche, tag_of};
     pub use super::{Enclosing, Named, Probe, Undescribed};
 }
@@ -40,12 +50,26 @@ pub struct Probe<T: ?Sized>(PhantomData<T>);
 impl<T: Describe> Probe<T> {
     /// The description.
     pub const TYPE: TypeRef = T::TYPE;
+    /// Whether it may have a lifetime.
+    pub const HAS_LIFETIMES: bool = T::HAS_LIFETIMES;
+}
+
+impl Probe<str> {
+    /// It has none.
+    pub const HAS_LIFETIMES: bool = false;
+}
+
+impl Probe<CStr> {
+    /// It has none.
+    pub const HAS_LIFETIMES: bool = false;
 }
 
 /// What [`Probe`] falls back on.
 pub trait Undescribed {
     /// No description.
     const TYPE: TypeRef = TypeRef::NONE;
+    /// Nothing is known.
+    const HAS_LIFETIMES: bool = true;
 }
 
 impl<T: ?Sized> Undescribed for Probe<T> {}

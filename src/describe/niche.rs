@@ -180,4 +180,5 @@ impl<T: Describe> Encoding<T> {
 unsafe impl<T: Describe> Describe for Option<T> {
     const TYPE: TypeRef = TypeRef::new(&Encoding::<T>::TYPE);
     const NICHE: Option<Niche> = Encoding::<T>::TAG;
+    const HAS_LIFETIMES: bool = T::HAS_LIFETIMES;
 }

@@ -58,6 +58,9 @@ pub mod flags {
     pub const RUST_ABI: usize = 8;
     /// A struct is `repr(transparent)`, so it is passed to functions as its field is.
     pub const TRANSPARENT: usize = 16;
+    /// The compiler found that no alias hides a lifetime in a function's signature, or in the fields of a
+    /// struct or enum that has lifetime parameters.
+    pub const LIFETIMES_SHOWN: usize = 32;
 }
 
 /// A pointer to a [`Type`], or null. It is raw so that a type can refer to itself.

@@ -6,7 +6,7 @@ use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::{ImageError, text};
+use super::{ImageError, lifetimes, text};
 use crate::format::{Descriptor, Field, List, Shape, Type, TypeRef, flags};
 
 type Outcome = Result<(), ImageError>;
@@ -17,6 +17,7 @@ pub(super) fn sets(own: &Descriptor, other: &Descriptor) -> Outcome {
     let mut comparison = Comparison {
         same_compiler: text(&own.compiler) == text(&other.compiler),
         seen: HashSet::new(),
+        is_lent: false,
         unproved: None,
     };
     if own.kind != other.kind {
@@ -51,12 +52,12 @@ fn equal<T: PartialEq + Display>(property: &str, part: &str, expected: T, found:
     }
 }
 
-fn items<T>(list: &List<T>) -> &'static [T] {
+pub(super) fn items<T>(list: &List<T>) -> &'static [T] {
     // SAFETY: both images are held while they are compared.
     unsafe { list.items() }
 }
 
-fn described(description: TypeRef) -> Option<&'static Type> {
+pub(super) fn described(description: TypeRef) -> Option<&'static Type> {
     // SAFETY: as above.
     unsafe { description.0.as_ref() }
 }
@@ -103,8 +104,10 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 
 struct Comparison {
     same_compiler: bool,
-    /// Pairs already entered, which ends cycles.
-    seen: HashSet<(*const Type, *const Type)>,
+    /// Pairs already entered, with `is_lent`, which ends cycles.
+    seen: HashSet<(*const Type, *const Type, bool)>,
+    /// Whether a signature's lifetimes reach the part being compared. Elsewhere all are `'static`.
+    is_lent: bool,
     unproved: Option<ImageError>,
 }
 
@@ -121,7 +124,7 @@ impl Comparison {
         let (Some(own), Some(other)) = (described(own), described(other)) else {
             return self.doubt(part, "its type does not derive `Describe`");
         };
-        if !self.seen.insert((own, other)) {
+        if !self.seen.insert((own, other, self.is_lent)) {
             return Ok(());
         }
         let either = |shape| own.shape == shape || other.shape == shape;
@@ -140,10 +143,31 @@ impl Comparison {
                 format!("{:?}", own.shape),
                 format!("{:?}", other.shape),
             )?;
+            let was_lent = self.is_lent;
+            self.is_lent = match own.shape {
+                Shape::Function => true,
+                Shape::Struct | Shape::Enum => was_lent && lifetimes::has_parameters(own),
+                _ => was_lent,
+            };
             self.contents(own, other, part)?;
+            self.hidden_lifetimes(own, other, part)?;
+            self.is_lent = was_lent;
         }
         equal("size", part, own.size, other.size)?;
         equal("alignment", part, own.align, other.align)
+    }
+
+    /// Lifetimes are compared by their spelling, which proves nothing if it leaves some out.
+    fn hidden_lifetimes(&mut self, own: &Type, other: &Type, part: &str) -> Outcome {
+        if own.flags & other.flags & flags::LIFETIMES_SHOWN != 0 {
+            Ok(())
+        } else if own.shape == Shape::Function && !lifetimes::are_all_references(own) {
+            self.doubt(part, "its signature may hide a lifetime")
+        } else if self.is_lent && lifetimes::has_parameters(own) {
+            self.doubt(part, "its definition may hide a lifetime")
+        } else {
+            Ok(())
+        }
     }
 
     fn contents(&mut self, own: &Type, other: &Type, part: &str) -> Outcome {

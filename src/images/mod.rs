@@ -7,6 +7,7 @@
 
 mod compare;
 mod error;
+mod lifetimes;
 #[cfg_attr(target_vendor = "apple", path = "loader/apple.rs")]
 #[cfg_attr(windows, path = "loader/windows.rs")]
 #[cfg_attr(

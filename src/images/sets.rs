@@ -79,10 +79,10 @@ macro_rules! for_each_image {
             /// proved. Differences that can be seen are still errors.
             ///
             /// # Safety
-            /// Every part of the element that is not described, and all that is reached through it, has
-            /// the same layout and calling convention in each loaded image that has the set. That holds
-            /// if one compiler built them from the same sources and features. A value that owns memory
-            /// may cross only between images that share an allocator.
+            /// Every part of the element that cannot be proved, and all that is reached through it, has
+            /// the same layout, lifetimes and calling convention in each loaded image that has the set.
+            /// That holds if one compiler built them from the same sources and features. A value that
+            /// owns memory may cross only between images that share an allocator.
             pub unsafe fn for_each_image_unchecked(
                 &self,
                 mut visit: impl FnMut(&Image, Result<$entries, ImageError>),

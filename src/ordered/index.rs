@@ -2,9 +2,9 @@
 
 use core::cmp::Ordering;
 
-use super::record::CELLS;
-use super::{Key, Record, lookup, scan, sort::sort};
-use crate::gate::Lazy;
+use super::record::{CELLS, Slot};
+use super::{Key, Record, batches, lookup, sort::sort};
+use crate::gate::{Lazy, Lease};
 
 /// Whether a map has a hash table, or bisects its sorted records. rustc generates no code for the
 /// untaken branch of an `if` on a bare constant, even in a dev build.
@@ -15,6 +15,8 @@ pub struct IndexState {
     by_rank: Lazy,
     by_identity: Lazy,
     by_hash: Lazy,
+    /// The records' scratch slots.
+    scratch: Lease,
 }
 
 impl IndexState {
@@ -25,15 +27,14 @@ impl IndexState {
             by_rank: Lazy::new(),
             by_identity: Lazy::new(),
             by_hash: Lazy::new(),
+            scratch: Lease::new(),
         }
     }
 
-    /// Runs `action` inside a build of each index, and leaves them unbuilt.
+    /// Leaves the state as a sort does that never goes on.
     #[cfg(test)]
-    pub(super) fn while_building(&self, action: &dyn Fn()) {
-        let indexes = [&self.by_rank, &self.by_identity, &self.by_hash];
-        let _builds = indexes.map(|index| index.begin().expect("the index is unbuilt"));
-        action();
+    pub(super) fn abandon_a_sort(&self) {
+        core::mem::forget(self.scratch.take().expect("no sort has begun"));
     }
 }
 
@@ -55,11 +56,8 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
     /// The record with `rank` records before it.
     #[inline]
     pub(crate) fn at(self, rank: usize) -> Option<&'static Record<K, V>> {
-        if self.ranked() {
-            (rank < self.records.len()).then(|| self.sorted(rank))
-        } else {
-            scan::select(self.records, rank)
-        }
+        self.build_ranks();
+        (rank < self.records.len()).then(|| self.sorted(rank))
     }
 
     /// The rank of the entry that `value` points to, or `None` if it points to no entry of this set.
@@ -78,36 +76,27 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
         let Self { records, state } = self;
         let identity_at = |rank| identity(self.sorted(rank).value());
         let by_identity = |position: usize| &records[position].slots.by_identity;
-        let build = || {
-            let scratch = |position: usize| &records[position].slots.scratch;
+        self.build_ranks();
+        state.by_identity.ensure(|| {
             let precedes = |one, other| identity_at(one) < identity_at(other);
-            sort(records.len(), by_identity, scratch, precedes);
-        };
-        if self.ranked() && state.by_identity.ensure(build) {
-            self.bisect(|position| identity_at(by_identity(position).get()).cmp(&wanted))
-                .map(|position| by_identity(position).get())
-        } else {
-            let number = records
-                .iter()
-                .position(|record| identity(record.value()) == wanted)?;
-            Some(scan::rank(records, number))
-        }
+            self.fill(&state.by_identity, by_identity, precedes);
+        });
+        self.bisect(|position| identity_at(by_identity(position).get()).cmp(&wanted))
+            .map(|position| by_identity(position).get())
     }
 
-    /// The record of this rank. [`Self::ranked`] must have returned true.
+    /// The record of this rank. [`Self::build_ranks`] must have returned.
     #[inline]
     fn sorted(self, rank: usize) -> &'static Record<K, V> {
         &self.records[self.records[rank].slots.by_rank.get()]
     }
 
     /// Builds the index that `at` uses, which also checks a map for duplicate keys.
-    /// Returns false while another caller is building it; [`scan`] then has to answer.
     #[inline]
-    pub(super) fn ranked(self) -> bool {
-        let records = self.records;
-        self.state.by_rank.ensure(move || {
+    pub(super) fn build_ranks(self) {
+        let Self { records, state } = self;
+        state.by_rank.ensure(move || {
             let by_rank = |position: usize| &records[position].slots.by_rank;
-            let scratch = |position: usize| &records[position].slots.scratch;
             let precedes = |one: usize, other: usize| {
                 if UNIQUE {
                     records[one].compare_unique(&records[other]).is_lt()
@@ -115,8 +104,24 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
                     records[one].compare(&records[other]).is_lt()
                 }
             };
-            sort(records.len(), by_rank, scratch, precedes);
-        })
+            self.fill(&state.by_rank, by_rank, precedes);
+        });
+    }
+
+    /// Sorts the numbers `0..len` into the slots of `index`. Both sorts store only final values there, so
+    /// any number of callers may be at it.
+    fn fill(
+        self,
+        index: &Lazy,
+        slot: impl Fn(usize) -> &'static Slot,
+        precedes: impl Fn(usize, usize) -> bool,
+    ) {
+        let records = self.records;
+        let scratch = |position: usize| &records[position].slots.scratch;
+        match self.state.scratch.take() {
+            Some(_held) => sort(records.len(), slot, scratch, precedes),
+            None => batches::sort(records.len(), &slot, &precedes, &|| index.is_ready()),
+        }
     }
 
     /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
@@ -136,22 +141,20 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
 
 impl<K: Key, V> Index<K, V, true> {
     /// Builds the index that `find` uses, which is also the cheapest check for duplicate keys.
-    /// Returns false while another caller is building it.
     #[inline]
-    pub(super) fn searchable(self) -> bool {
+    pub(super) fn build_search(self) {
         let records = self.records;
         if HASHES {
-            self.state.by_hash.ensure(move || lookup::build(records))
+            self.state.by_hash.ensure(move || lookup::build(records));
         } else {
-            self.ranked()
+            self.build_ranks();
         }
     }
 
     #[inline]
     pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static Record<K, V>> {
-        if !self.searchable() {
-            scan::find(self.records, query)
-        } else if HASHES {
+        self.build_search();
+        if HASHES {
             lookup::find(self.records, query)
         } else {
             self.bisect(|rank| self.sorted(rank).key.order(query))

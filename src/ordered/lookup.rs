@@ -66,6 +66,8 @@ impl<'a, K: Key, V> Table<'a, K, V> {
 }
 
 /// Enters every record in the table, and panics at a duplicate key.
+///
+/// Builds may overlap: each enters the records in the same order, so each picks the same cell for a record.
 pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
     let table = Table(records);
     for (number, record) in records.iter().enumerate() {
@@ -73,7 +75,7 @@ pub(super) fn build<K: Key, V>(records: &[Record<K, V>]) {
         let search = table.search(query);
         match table.probe(search, query) {
             Err(cell) => cell.set((number + 1) | search.tag),
-            // An earlier build entered this record, and then panicked at a duplicate further on.
+            // Another build has entered this record.
             Ok(found) if ptr::eq(found, record) => {}
             Ok(found) => record.duplicate(found),
         }

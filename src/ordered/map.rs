@@ -74,7 +74,7 @@ impl<K: Key, V> Map<K, V> {
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
-        self.index().searchable();
+        self.index().build_search();
         self.records.len()
     }
 
@@ -95,7 +95,7 @@ impl<K: Key, V> Map<K, V> {
     #[must_use]
     pub fn iter(&self) -> MapIter<K, V> {
         let index = self.index();
-        index.ranked();
+        index.build_ranks();
         MapIter {
             index,
             ranks: 0..index.records.len(),

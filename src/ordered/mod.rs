@@ -6,13 +6,13 @@
 //! A user's crate compiles the generic code here once for each set, and in a dev build each iterator
 //! adapter is several more functions. So that code keeps to plain loops and casts.
 
+mod batches;
 mod index;
 mod key;
 mod lookup;
 mod map;
 mod order;
 mod record;
-mod scan;
 mod set;
 mod site;
 mod sort;

@@ -18,7 +18,7 @@ type Atomic = atomic::AtomicUsize;
 pub(super) const CELLS: usize = if usize::BITS == 64 { 4 } else { 0 };
 
 /// One number of an index. Relaxed accesses are enough, because the index's
-/// [`Lazy`](crate::gate::Lazy) lets readers in only after the builder's last write.
+/// [`Lazy`](crate::gate::Lazy) lets readers in only after a builder's last write.
 pub(super) struct Slot(Atomic);
 
 impl Slot {
@@ -43,7 +43,7 @@ pub struct Slots {
     pub(super) by_rank: Slot,
     /// The rank of the entry with the n-th lowest identity: its address, or an init function's ID.
     pub(super) by_identity: Slot,
-    /// Working space for the sorts that fill the two slots above.
+    /// The links of the sort that fills one of the two slots above.
     pub(super) scratch: Slot,
     /// Cells of a map's hash table; [`lookup`](super::lookup) says what they hold.
     pub(super) cells: [Slot; CELLS],

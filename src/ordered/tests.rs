@@ -12,6 +12,7 @@ use std::vec::Vec;
 
 use fastrand::Rng;
 
+use super::batches::{self, BATCH};
 use super::sort::sort;
 use super::{Index, IndexState, Key, Record, Slots};
 use crate::format::Source;
@@ -41,11 +42,16 @@ fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, U
     }
 }
 
-/// Runs `check` while the indexes are being built further up the stack, as an interrupt handler might.
-/// Then runs it with the indexes.
-fn without_and_with_indexes(state: &IndexState, check: impl Fn()) {
-    state.while_building(&check);
-    check();
+/// Runs `check` on a fresh index, and on one whose first builder never goes on, as after a `fork`.
+fn first_and_late<const UNIQUE: bool>(
+    rng: &mut Rng,
+    keys: &[i32],
+    check: impl Fn(Index<i32, usize, UNIQUE>),
+) {
+    check(index(rng, keys));
+    let late = index(rng, keys);
+    late.state.abandon_a_sort();
+    check(late);
 }
 
 #[test]
@@ -53,12 +59,11 @@ fn ranks_agree_with_a_sorted_vec() {
     for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
         let spread = 1 << rng.u32(..8);
-        let keys = Vec::from_iter((0..seed % 70).map(|_| rng.i32(-spread..spread)));
+        let keys = Vec::from_iter((0..seed * 2).map(|_| rng.i32(-spread..spread)));
         let mut model = Vec::from_iter(0..keys.len());
         model.sort_by_key(|&value| keys[value]);
 
-        let index = index::<false>(rng, &keys);
-        without_and_with_indexes(index.state, || {
+        first_and_late::<false>(rng, &keys, |index| {
             for (rank, value) in model.iter().enumerate() {
                 let found = index.at(rank).unwrap().value();
                 assert_eq!(
@@ -136,8 +141,7 @@ fn lookups_agree_with_a_btree_map() {
         let keys = &queries[..seed as usize];
         let model: BTreeMap<_, _> = keys.iter().zip(0..).collect();
 
-        let index = index::<true>(rng, keys);
-        without_and_with_indexes(index.state, || {
+        first_and_late::<true>(rng, keys, |index| {
             for query in &queries {
                 assert_eq!(
                     index.find(*query).map(Record::value),
@@ -153,9 +157,10 @@ fn lookups_agree_with_a_btree_map() {
 #[should_panic(
     expected = "the key 5 is registered twice in one map: at file.rs:0:1 and at file.rs:2:1"
 )]
-fn a_lookup_without_the_index_never_picks_one_of_two_duplicates() {
+fn a_late_lookup_never_picks_one_of_two_duplicates() {
     let index = index::<true>(&mut Rng::with_seed(0), &[5, 6, 5]);
-    index.state.while_building(&|| _ = index.find(5));
+    index.state.abandon_a_sort();
+    index.find(5);
 }
 
 #[test]
@@ -168,13 +173,15 @@ fn sorting_a_map_finds_a_duplicate_wherever_it_lies() {
         let copies = if rng.bool() { 1 } else { rng.usize(2..80) };
         keys.resize(keys.len() + copies, repeated);
 
-        let index = index::<true>(rng, &keys);
-        let panic = catch_unwind(AssertUnwindSafe(|| _ = index.at(0))).expect_err("a duplicate");
-        let message = panic.downcast::<String>().unwrap();
-        assert!(
-            message.starts_with(&format!("the key {repeated} is registered twice")),
-            "seed {seed}: {message}"
-        );
+        first_and_late::<true>(rng, &keys, |index| {
+            let panic =
+                catch_unwind(AssertUnwindSafe(|| _ = index.at(0))).expect_err("a duplicate");
+            let message = panic.downcast::<String>().unwrap();
+            assert!(
+                message.starts_with(&format!("the key {repeated} is registered twice")),
+                "seed {seed}: {message}"
+            );
+        });
     }
 }
 
@@ -210,4 +217,73 @@ fn sorting_takes_n_log_n_comparisons_and_fewer_for_a_run() {
     assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize / 2 + 1));
     Rng::with_seed(0).shuffle(&mut keys);
     assert!(comparisons(&keys) <= LEN * (LEN.ilog2() as usize + 2));
+}
+
+#[test]
+fn a_late_caller_builds_the_index_once() {
+    const LEN: usize = 4 * BATCH;
+    let index = index::<false>(&mut Rng::with_seed(0), &[0; LEN]);
+    index.state.abandon_a_sort();
+    let reads = Cell::new(0);
+    let identity = |value: &usize| {
+        reads.set(reads.get() + 1);
+        *value
+    };
+    assert_eq!(index.rank_by_identity(identity, 0), Some(0));
+
+    reads.set(0);
+    for value in 0..LEN {
+        assert_eq!(index.rank_by_identity(identity, value), Some(value));
+    }
+    assert!(reads.get() <= LEN * (LEN.ilog2() as usize + 1));
+}
+
+#[test]
+fn a_sort_that_resumes_leaves_a_late_callers_index_whole() {
+    const LEN: usize = BATCH + 9;
+    let rng = &mut Rng::with_seed(0);
+    let keys = Vec::from_iter((0..LEN).map(|_| rng.u8(..40)));
+    let mut model = Vec::from_iter(0..LEN);
+    model.sort_by_key(|&number| keys[number]);
+    let precedes = |one: usize, other: usize| keys[one] < keys[other];
+
+    for interrupted in (0..4 * LEN).step_by(37) {
+        let (slots, steps) = (
+            Vec::from_iter((0..LEN).map(|_| Slots::UNBUILT)),
+            Cell::new(0),
+        );
+        let slot = |at: usize| &slots[at].by_rank;
+        let is_whole = || (0..LEN).all(|at| slot(at).get() == model[at]);
+        let scratch = |at: usize| {
+            let step = steps.replace(steps.get() + 1);
+            if step == interrupted {
+                batches::sort(LEN, &slot, &precedes, &|| false);
+            }
+            assert!(step < interrupted || is_whole(), "step {step}");
+            &slots[at].scratch
+        };
+        sort(LEN, slot, scratch, precedes);
+        assert!(steps.get() > interrupted && is_whole());
+    }
+}
+
+#[test]
+fn threads_that_build_at_once_agree() {
+    let keys = Vec::from_iter(0..3 * BATCH as i32);
+    for seed in 0..20 {
+        let index = index::<true>(&mut Rng::with_seed(seed), &keys);
+        let start = std::sync::Barrier::new(3);
+        let read = || {
+            start.wait();
+            for (rank, &key) in keys.iter().enumerate() {
+                let value = index.find(key).unwrap().value();
+                assert_eq!((*value, index.rank_of(value)), (rank, Some(rank)));
+            }
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(read);
+            scope.spawn(read);
+            read();
+        });
+    }
 }

@@ -46,7 +46,7 @@ pub(super) unsafe fn join(bounds: &Bounds, element: Layout) -> Span {
     let cache = unsafe { &*bounds.cache };
     let mut start = cache.load(Ordering::Acquire);
     if start.is_null() {
-        let pages = map(len + element.align());
+        let pages = map(len + element.align(), ANONYMOUS);
         let copy = pages.wrapping_add(pages.addr().wrapping_neg() % element.align());
         // SAFETY: the copy has room for both halves.
         unsafe {
@@ -64,10 +64,65 @@ pub(super) unsafe fn join(bounds: &Bounds, element: Layout) -> Span {
     Span { start, len }
 }
 
-#[cfg(any(target_env = "gnu", target_os = "android"))]
+/// The `off_t` of the symbol `mmap`. Only the older 32-bit ABIs have a short one.
+#[cfg(all(
+    any(target_env = "gnu", target_env = "uclibc", target_os = "android"),
+    not(any(target_arch = "riscv32", target_arch = "x86_64"))
+))]
 type Offset = core::ffi::c_long;
-#[cfg(not(any(target_env = "gnu", target_os = "android")))]
+#[cfg(not(all(
+    any(target_env = "gnu", target_env = "uclibc", target_os = "android"),
+    not(any(target_arch = "riscv32", target_arch = "x86_64"))
+)))]
 type Offset = i64;
+
+/// `MAP_ANON`, where it is known. On all these systems `map`'s other constants are the same.
+const ANONYMOUS: Option<c_int> = if cfg!(any(target_os = "linux", target_os = "android")) {
+    ANONYMOUS_ON_LINUX
+} else if cfg!(target_os = "fuchsia") {
+    Some(0x20)
+} else if cfg!(any(target_os = "illumos", target_os = "solaris")) {
+    Some(0x100)
+} else if cfg!(any(
+    target_os = "dragonfly",
+    target_os = "freebsd",
+    target_os = "netbsd",
+    target_os = "openbsd"
+)) {
+    Some(0x1000)
+} else {
+    None
+};
+
+/// Linux lets each CPU choose.
+const ANONYMOUS_ON_LINUX: Option<c_int> = if cfg!(any(
+    target_arch = "mips",
+    target_arch = "mips32r6",
+    target_arch = "mips64",
+    target_arch = "mips64r6"
+)) {
+    Some(0x800)
+} else if cfg!(any(
+    target_arch = "aarch64",
+    target_arch = "arm",
+    target_arch = "csky",
+    target_arch = "hexagon",
+    target_arch = "loongarch64",
+    target_arch = "m68k",
+    target_arch = "powerpc",
+    target_arch = "powerpc64",
+    target_arch = "riscv32",
+    target_arch = "riscv64",
+    target_arch = "s390x",
+    target_arch = "sparc",
+    target_arch = "sparc64",
+    target_arch = "x86",
+    target_arch = "x86_64"
+)) {
+    Some(0x20)
+} else {
+    None
+};
 
 type Mmap = unsafe extern "C" fn(*mut c_void, usize, c_int, c_int, c_int, Offset) -> *mut c_void;
 
@@ -77,29 +132,51 @@ when! { elf {
     }
     // The reference is weak, so that a program without a C library still links.
     when! { assembler { core::arch::global_asm!(".weak mmap"); } else {} }
-    static MMAP: Option<Mmap> = Some(mmap);
+    static MMAP: Option<Mmap> = if ANONYMOUS.is_some() { Some(mmap) } else { None };
 } else {
     static MMAP: Option<Mmap> = None;
 } }
 
 /// Fresh pages. Unlike an allocator, `mmap` is safe wherever a set may be read.
-fn map(len: usize) -> *mut u8 {
+fn map(len: usize, anonymous: Option<c_int>) -> *mut u8 {
     const READ_WRITE: c_int = 3;
     const PRIVATE: c_int = 2;
-    const ANONYMOUS: c_int = if cfg!(any(target_os = "linux", target_os = "android")) {
-        0x20
-    } else {
-        0x1000
+    let Some(anonymous) = anonymous else {
+        panic!(
+            "the linker split a set in two, and linkage cannot map memory on this system to join it; \
+             use a newer linker"
+        );
     };
     // SAFETY: it is a static. The load is volatile as the compiler believes that it is never null.
     let pages = unsafe { ptr::read_volatile(&raw const MMAP) }.map(|mmap| {
         // SAFETY: an anonymous mapping at an address of the kernel's choice touches no other memory.
-        unsafe { mmap(ptr::null_mut(), len, READ_WRITE, PRIVATE | ANONYMOUS, -1, 0) }
+        unsafe { mmap(ptr::null_mut(), len, READ_WRITE, PRIVATE | anonymous, -1, 0) }
     });
     match pages {
         Some(pages) if pages.addr() != usize::MAX => pages.cast(),
         _ => panic!(
             "the linker split a set in two, and there is no memory to join it; use a newer linker"
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::map;
+
+    #[test]
+    #[should_panic(expected = "cannot map memory on this system")]
+    fn an_unknown_system_is_not_guessed_at() {
+        map(1, None);
+    }
+
+    #[test]
+    #[cfg(all(target_os = "linux", not(miri)))]
+    fn this_systems_flag_gives_fresh_pages() {
+        const LEN: usize = 10_000;
+        // SAFETY: `map` gives that many bytes, which nothing else uses.
+        let pages = unsafe { core::slice::from_raw_parts_mut(map(LEN, super::ANONYMOUS), LEN) };
+        pages[LEN - 1] = 1;
+        assert_eq!(pages.iter().position(|&byte| byte != 0), Some(LEN - 1));
     }
 }

@@ -90,26 +90,11 @@ pub const fn check_declared<D: Declared>(id: u64) {
     );
 }
 
+/// Checks that two paths name one function. The error shows this name, so it holds the remedy.
+pub const fn write_the_full_path_of_this_function<F>(_named: &F, _found: &F) {}
+
 /// As [`check_declared`], and also that `T` is the type that `D` takes.
 #[track_caller]
 pub const fn check_element<D: Declared, T: Exactly<D::Element>>(id: u64) {
     check_declared::<D>(id);
-}
-
-/// Checks that a static has the type `T`. Generated code holds copies of a user's type, which another
-/// attribute may have changed since, and in which a macro may expand differently each time.
-pub const fn check_address<T>(_static: *const T) {}
-
-/// Checks that what is stored can be read as it was declared, for the reason that [`check_address`] gives.
-pub const fn check_storage<T: 'static>(_declared: *const T, _stored: *const T) {}
-
-/// Gives a type `'static` for each lifetime that it leaves out, as a static does and an `extern` block
-/// does not.
-pub trait Elided {
-    /// The type, with all its lifetimes.
-    type Static;
-}
-
-impl<T> Elided for fn(&'static ()) -> T {
-    type Static = T;
 }

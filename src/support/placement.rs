@@ -1,8 +1,7 @@
-//! Checks that a static suits its section, at compile time.
+//! Checks that a static suits its section and its declaration, at compile time.
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::sync::atomic;
 
 /// An address that a static holds only to keep its target.
 #[repr(transparent)]
@@ -10,6 +9,24 @@ pub struct Address(pub *const ());
 
 // SAFETY: it is never followed.
 unsafe impl Sync for Address {}
+
+/// Checks that a static has the type `T`. Generated code holds copies of a user's type, which another
+/// attribute may have changed since, and in which a macro may expand differently each time.
+pub const fn check_address<T>(_static: *const T) {}
+
+/// Checks that what is stored can be read as it was declared, for the reason that [`check_address`] gives.
+pub const fn check_storage<T: 'static>(_declared: *const T, _stored: *const T) {}
+
+/// Gives a type `'static` for each lifetime that it leaves out, as a static does and an `extern` block
+/// does not.
+pub trait Elided {
+    /// The type, with all its lifetimes.
+    type Static;
+}
+
+impl<T> Elided for fn(&'static ()) -> T {
+    type Static = T;
+}
 
 /// Checks that a `static mut` could be an immutable one.
 pub const fn shareable<T: Sync>(_: *const T) {}
@@ -59,16 +76,21 @@ macro_rules! dense {
 
 dense! {
     [] u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char;
-    [] atomic::AtomicBool, atomic::AtomicU8, atomic::AtomicU16, atomic::AtomicUsize;
-    [] atomic::AtomicI8, atomic::AtomicI16, atomic::AtomicIsize;
     [T: ?Sized] &T;
-    [T] Option<&T>, atomic::AtomicPtr<T>;
+    [T] Option<&T>;
     [T: Dense, const N: usize] [T; N];
 }
-#[cfg(not(target_pointer_width = "16"))]
-dense! { [] atomic::AtomicU32, atomic::AtomicI32; }
-#[cfg(target_has_atomic = "64")]
-dense! { [] atomic::AtomicU64, atomic::AtomicI64; }
+if_supported! {
+    use core::sync::atomic::*;
+    dense! {
+        [] AtomicBool, AtomicU8, AtomicI8, AtomicU16, AtomicI16, AtomicUsize, AtomicIsize;
+        [T] AtomicPtr<T>;
+    }
+    #[cfg(not(target_pointer_width = "16"))]
+    dense! { [] AtomicU32, AtomicI32; }
+    #[cfg(target_has_atomic = "64")]
+    dense! { [] AtomicU64, AtomicI64; }
+}
 
 /// `Readable::<T>::LEN` is the size of a concrete [`Dense`] `T`, and otherwise 0: an inherent constant
 /// wins over a trait's where its bounds hold.

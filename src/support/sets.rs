@@ -19,7 +19,7 @@ pub const EMPTY_CACHE: Cache = AtomicPtr::new(core::ptr::null_mut());
 
 /// The descriptor at `this` of a set of `E`, which has the description `element`.
 ///
-/// rustc interprets this for each set, and a call costs it far more than a constant does.
+/// rustc interprets this once for each set, and a call is what costs it most. So it makes none.
 #[track_caller]
 pub const fn descriptor<E>(
     // Shows that the set's declaration has this very element type.

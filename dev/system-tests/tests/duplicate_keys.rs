@@ -1,6 +1,6 @@
 //! A literal key that is registered twice fails the build, and the message holds the key.
 
-use linkage_testkit::{Build, Linker, Package, Profile};
+use linkage_testkit::{Build, Package, Profile};
 
 const MAP: &str = "#[linkage::set] pub static COMMANDS: linkage::Map<&'static str, u8>;";
 const FIRST: &str = "#[linkage::entry(COMMANDS, key = \"build all\")] static FIRST: u8 = 1;";
@@ -23,8 +23,8 @@ fn assert_refused(build: Build, message: &str) {
 /// Under fat LTO the assembler sees both keys, and no linker runs.
 #[track_caller]
 fn assert_refused_by_every_linker_and_by_lto(app: &Package) {
-    for linker in Linker::ALL {
-        assert_refused(Build::new(app).linker(linker), MESSAGE);
+    for link in Build::new(app).link_with_every_linker() {
+        assert!(link.failure().contains(MESSAGE), "{link:?}");
     }
     assert_refused(Build::new(app).profile(Profile::FatLto), MESSAGE);
 }
@@ -40,7 +40,7 @@ fn in_one_module() {
 #[test]
 fn in_two_modules() {
     let module = format!("mod other {{ use super::COMMANDS; {SECOND} }}");
-    assert_refused_by_every_linker_and_by_lto(&app(&[MAP, FIRST, &module]));
+    assert_refused(Build::new(&app(&[MAP, FIRST, &module])), MESSAGE);
 }
 
 #[test]

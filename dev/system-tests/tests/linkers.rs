@@ -1,7 +1,7 @@
 //! The other tests trust that asking for a linker or a kind of link gets it.
 
 use linkage_testkit::object::{Object, ObjectKind};
-use linkage_testkit::{Binary, Build, Linker, Package};
+use linkage_testkit::{Binary, Build, Linker, LinkerRelease, Package, Toolchain};
 
 fn empty_program() -> Build {
     Build::new(&Package::bin("empty", "fn main() {}").without_linkage())
@@ -28,6 +28,39 @@ fn the_chosen_linker_does_the_linking() {
         assert_eq!(
             linker_of(&empty_program().linker(linker).build().binary()),
             linker
+        );
+    }
+}
+
+#[test]
+fn each_release_of_a_linker_is_the_one_that_the_docs_name() {
+    let links = empty_program()
+        .link_arg("-Wl,--version")
+        .link_with_every_linker();
+    for link in links {
+        let version = match link.linker {
+            LinkerRelease::Debian(Linker::Lld) => "LLD 19.",
+            LinkerRelease::Debian(Linker::Bfd) => "GNU ld (GNU Binutils for Debian) 2.40",
+            LinkerRelease::Debian(Linker::Gold) => "GNU gold (GNU Binutils for Debian 2.40)",
+            LinkerRelease::Debian(Linker::Mold) => "mold 1.10.",
+            LinkerRelease::Current(Linker::Lld) => "LLD 22.",
+            LinkerRelease::Current(Linker::Bfd) => "GNU ld (GNU Binutils) 2.46",
+            LinkerRelease::Current(Linker::Mold) => "mold 2.40.",
+            LinkerRelease::Current(Linker::Gold) => unreachable!("there is none"),
+        };
+        assert!(link.messages.contains(version), "{link:?}");
+    }
+}
+
+#[test]
+fn a_linkers_warning_can_fail_a_test() {
+    let warned = empty_program().link_arg("-Wl,-z,nonsense");
+    for toolchain in [Toolchain::Editor, Toolchain::Nightly] {
+        let build = warned.clone().toolchain(toolchain);
+        let error = build.rustflag("-Dlinker-messages").build_error();
+        assert!(
+            error.contains("error: linker stderr"),
+            "{toolchain:?}: {error}"
         );
     }
 }

@@ -65,17 +65,19 @@ fn a_program_runs_against_the_packaged_crates() {
         .succeed()
         .stdout;
     let (_, version) = version.trim().rsplit_once('@').unwrap();
-    let [library, macros] = ["linkage-attr", "linkage-attr-macros"].map(|name| {
-        let archive = format!("package/{name}-{version}.crate");
-        Command::new("tar")
-            .current_dir(scratch)
-            .args(["-xzf", &archive])
-            .succeed();
-        scratch.join(format!("{name}-{version}"))
-    });
+    let [library, macros, wasi] =
+        ["linkage-attr", "linkage-attr-macros", "linkage-attr-wasi"].map(|name| {
+            let archive = format!("package/{name}-{version}.crate");
+            Command::new("tar")
+                .current_dir(scratch)
+                .args(["-xzf", &archive])
+                .succeed();
+            scratch.join(format!("{name}-{version}"))
+        });
 
     assert!(library.join("include/linkage.h").is_file());
-    for folder in [&library, &macros] {
+    assert!(wasi.join("liblinkage_start.a").is_file());
+    for folder in [&library, &macros, &wasi] {
         for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
             assert!(
                 folder.join(licence).is_file(),
@@ -89,7 +91,8 @@ fn a_program_runs_against_the_packaged_crates() {
         "linkage-attr = '{version}'
          [patch.crates-io]
          linkage-attr = {{ path = {library:?} }}
-         linkage-attr-macros = {{ path = {macros:?} }}"
+         linkage-attr-macros = {{ path = {macros:?} }}
+         linkage-attr-wasi = {{ path = {wasi:?} }}"
     );
     assert_consumer_runs("from-packages", scratch, &manifest);
 }

@@ -40,6 +40,16 @@ impl Artifact {
         artifact
     }
 
+    /// The same for what cargo built. Emscripten's program is a script; this is its module, with the script beside it.
+    pub(crate) fn copy_of_built(original: &Path) -> Self {
+        if original.extension() != Some("js".as_ref()) {
+            return Self::copy_of(original);
+        }
+        let module = Self::copy_of(&original.with_extension("wasm"));
+        fs::copy(original, module.path.with_extension("js")).expect("copy the script");
+        module
+    }
+
     /// Where the file is.
     pub fn path(&self) -> &Path {
         &self.path

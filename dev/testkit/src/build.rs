@@ -150,7 +150,7 @@ impl Build {
         }
         // A library may finish before its dependencies do, as it needs only their metadata.
         let messages = own_messages(&cargo, &finished);
-        Ok(Artifact::copy_of(&last_artifact(&messages)))
+        Ok(Artifact::copy_of_built(&last_artifact(&messages)))
     }
 
     /// Expects the build to fail, and returns what cargo printed.
@@ -158,6 +158,13 @@ impl Build {
     pub fn build_error(&self) -> String {
         let (mut cargo, _lock) = self.prepare("build");
         cargo.fail().stderr
+    }
+
+    /// The same, with flags that rustc gets only for the package's own crate.
+    #[track_caller]
+    pub(crate) fn final_crate_error(&self, flags: &[&str]) -> String {
+        let (mut cargo, _lock) = self.prepare("rustc");
+        cargo.arg("--").args(flags).fail().stderr
     }
 
     /// Runs `check` or `build` on every target of the package, and returns the errors and warnings.

@@ -9,6 +9,7 @@
 //!
 //! Everything here panics on failure, a missing tool included, so a test can never pass by being skipped.
 
+pub mod apple;
 mod artifact;
 mod batch;
 mod binary;
@@ -19,6 +20,7 @@ mod git;
 mod options;
 mod package;
 mod process;
+mod relink;
 pub mod targets;
 mod tool;
 mod toolchain;
@@ -36,6 +38,7 @@ pub use object;
 pub use options::{Linker, Profile};
 pub use package::Package;
 pub use process::{Finished, Run};
+pub use relink::{Link, LinkerRelease};
 pub use tool::linkage_tool;
 pub use toolchain::{Toolchain, tools_folder};
 

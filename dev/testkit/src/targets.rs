@@ -6,13 +6,16 @@
 //! assert_eq!(report, conformance::expected());
 //! ```
 
+pub mod avr;
+mod c_libraries;
 pub mod conformance;
 mod emulators;
 mod report;
 mod target;
 mod wine;
 
-pub use emulators::{call_wasm_exports, flash_image};
+pub(crate) use emulators::with_deadline;
+pub use emulators::{call_wasi_exports, call_wasm_exports, flash_image};
 pub use report::{PrintedSet, Report};
 pub use target::Target;
 pub use wine::drive_dll;

@@ -17,8 +17,10 @@ pub enum Toolchain {
     Msrv,
     /// A Rust with standard libraries for other targets, in `$LINKAGE_TOOLS/cross`.
     Cross,
-    /// The Rust that rust-analyzer is built with and reads, in `$LINKAGE_TOOLS/editor`.
+    /// The newest stable Rust, which rust-analyzer is built with and reads, in `$LINKAGE_TOOLS/editor`.
     Editor,
+    /// rustup's `nightly`.
+    Nightly,
 }
 
 /// A folder that `dev/scripts/install-tools` fills. It panics if that is missing.
@@ -33,13 +35,23 @@ pub fn tools_folder(name: &str) -> PathBuf {
     folder
 }
 
+fn nightly_folder() -> PathBuf {
+    let printed = Command::new("rustup")
+        .args(["run", "nightly", "rustc", "--print=sysroot"])
+        .succeed();
+    PathBuf::from(printed.stdout.trim_end())
+}
+
 impl Toolchain {
     /// A command for one of its tools, such as `cargo` or `rustc`.
     pub fn command(self, tool: &str) -> Command {
         if self == Self::Current {
             return Command::new(tool);
         }
-        let bin = tools_folder(self.name()).join("bin");
+        let bin = match self {
+            Self::Nightly => nightly_folder().join("bin"),
+            _ => tools_folder(self.name()).join("bin"),
+        };
         let mut command = Command::new(bin.join(tool));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths([bin].into_iter().chain(env::split_paths(&inherited)));
@@ -69,6 +81,7 @@ impl Toolchain {
             Self::Msrv => "msrv",
             Self::Cross => "cross",
             Self::Editor => "editor",
+            Self::Nightly => "nightly",
         }
     }
 }

@@ -11,23 +11,43 @@ use super::{Context, ident, near, ours};
 use crate::identity::Identity;
 use crate::message::Facts;
 use crate::parse::label;
-use crate::parse::reference::{Purpose, Reference};
+use crate::parse::reference::{Purpose, Reference, Subject};
 
 /// Macros that a function could be named after, and that users have in scope without naming them: from the
 /// standard library's prelude, or by a glob from a logging crate. A second macro of such a name would make
 /// every use of it ambiguous.
-const TAKEN: &str = "assert assert_eq assert_ne bench cfg column compile_error concat dbg debug_assert derive env \
-    eprint eprintln file format format_args global_allocator include include_bytes include_str line matches \
+const TAKEN: &str = "assert assert_eq assert_ne bench cfg column compile_error concat dbg debug_assert \
+    debug_assert_eq debug_assert_ne derive env eprint eprintln file format format_args global_allocator include include_bytes include_str line matches \
     module_path option_env panic print println stringify test thread_local todo unimplemented unreachable vec \
     write writeln log trace debug info warn error event span";
 
-/// The name of the macro of a function or a weak static.
-fn untaken(name: &Ident) -> Ident {
+fn is_taken(name: &Ident) -> bool {
     let label = label(name);
-    match TAKEN.split(' ').any(|taken| taken == label) {
+    TAKEN.split_whitespace().any(|taken| taken == label)
+}
+
+/// The name of the macro of a function or a weak static. A static whose name is not ASCII is itself an
+/// import, beside which rustc cannot resolve a macro of that name.
+fn untaken(name: &Ident, is_static: bool) -> Ident {
+    let label = label(name);
+    match is_taken(name) || is_static && !label.is_ascii() {
         true => format_ident!("{label}_function", span = name.span()),
         false => name.clone(),
     }
+}
+
+/// For a function whose macro has another name, a third name that is imported just as that macro is.
+fn witness(name: &Ident) -> Option<Ident> {
+    is_taken(name).then(|| format_ident!("__linkage_is_{}", label(name), span = near(name.span())))
+}
+
+/// Checks that the macro that [`ask`] calls belongs to the function at `path`. If the macro has another name,
+/// an import of the function leaves it behind, and a glob could supply that of a namesake.
+pub fn check_function(cx: &Context, path: &Path) -> Option<TokenStream> {
+    let (private, mut other) = (&cx.private, path.clone());
+    let last = other.segments.last_mut()?;
+    last.ident = witness(&last.ident)?;
+    Some(quote!(#private::write_the_full_path_of_this_function(&#path, &#other);))
 }
 
 pub struct Companion<'a> {
@@ -50,7 +70,10 @@ impl Companion<'_> {
             cx,
             facts,
             &TokenStream::new(),
-            &ours(&untaken(self.name)),
+            &ours(&untaken(
+                self.name,
+                facts.weak.as_ref().is_some_and(|weak| !weak.is_function),
+            )),
             &quote!(*),
         )
     }
@@ -93,6 +116,13 @@ impl Companion<'_> {
         }
     }
 
+    /// Defines what [`check_function`] needs.
+    pub fn define_witness(&self) -> Option<TokenStream> {
+        let (visibility, name, witness) =
+            (self.our_visibility(), ours(self.name), witness(self.name)?);
+        Some(quote!(#[doc(hidden)] #visibility use #name as #witness;))
+    }
+
     /// Defines the type, which ties `contents` to the identity.
     pub fn define_type(&self, cx: &Context, contents: &dyn ToTokens) -> TokenStream {
         let (private, visibility) = (&cx.private, self.our_visibility());
@@ -123,10 +153,14 @@ pub fn declared(cx: &Context, path: &dyn ToTokens, part: &str) -> TokenStream {
 /// Calls the macro of the declaration at `path`.
 pub fn ask(path: &Path, purpose: Purpose) -> TokenStream {
     let mut callee = path.clone();
-    if let (Purpose::Override { .. } | Purpose::After { .. }, Some(last)) =
-        (&purpose, callee.segments.last_mut())
-    {
-        last.ident = untaken(&last.ident);
+    if let Some(last) = callee.segments.last_mut() {
+        match &purpose {
+            Purpose::Override { subject, .. } => {
+                last.ident = untaken(&last.ident, matches!(subject, Subject::Static(_)))
+            }
+            Purpose::After { .. } => last.ident = untaken(&last.ident, false),
+            _ => {}
+        }
     }
     let request = Reference {
         path: path.to_token_stream(),

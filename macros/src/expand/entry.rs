@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::companion::{ask, declared};
-use super::{Context, ident, in_block, plain_static, types};
+use super::{Context, ident, images, in_block, plain_static, types};
 use crate::identity::Site;
 use crate::message::{DeclaredSet, SetKind};
 use crate::parse::reference::{Purpose, Subject, Undefined, literal_key};
@@ -13,34 +13,19 @@ use crate::parse::{Static, label};
 use crate::target::Place;
 
 fn request(entry: &Entry, site: Site, subject: Subject) -> TokenStream {
-    let mut calls = ask(
+    ask(
         &entry.set,
         Purpose::Entry {
             position: entry.position.clone(),
             site,
             subject,
         },
-    );
-    if cfg!(feature = "images") {
-        calls.extend(ask(&entry.set, Purpose::Contribute));
-    }
-    calls
+    )
 }
 
-/// `written` is `item` as the user wrote it.
-pub fn of_static(entry: &Entry, item: &Static, written: &dyn ToTokens) -> TokenStream {
-    let site = Site::named(label(&item.name));
-    if entry.position.is_none() {
-        // The set may be a plain one, which has to place the static itself.
-        return request(entry, site, undefined(item));
-    }
-    let record = request(
-        entry,
-        site,
-        Subject::Defined(item.name.clone(), item.ty.to_token_stream()),
-    );
-    let (lints, record) = (lints(item), in_block(&record));
-    quote!(#written #lints #record)
+/// Only the set knows where the static goes, so its macro defines it.
+pub fn of_static(entry: &Entry, item: &Static) -> TokenStream {
+    request(entry, Site::named(label(&item.name)), undefined(item))
 }
 
 /// The request needs a block of its own.
@@ -65,12 +50,6 @@ pub fn submit(submission: Submission) -> TokenStream {
     ))
 }
 
-fn lints(item: &Static) -> TokenStream {
-    let mut lints = item.attributes.allowances().into_token_stream();
-    item.attributes.allow_deprecated().to_tokens(&mut lints);
-    lints
-}
-
 /// `item`, for a declaration's macro to define.
 pub fn undefined(item: &Static) -> Subject {
     let mut head = item.attributes.to_token_stream();
@@ -82,7 +61,7 @@ pub fn undefined(item: &Static) -> Subject {
         name: item.name.clone(),
         ty: item.ty.to_token_stream(),
         doubt: is_in_doubt.then_some(&item.name).into_token_stream(),
-        lints: lints(item),
+        lints: item.attributes.lints(),
         value: item.value.clone().unwrap_or_default(),
     }))
 }
@@ -91,13 +70,13 @@ pub fn undefined(item: &Static) -> Subject {
 pub struct Element<'a> {
     /// The set's static.
     pub set: &'a dyn ToTokens,
-    /// The text of a [`Site`].
-    pub site: &'a dyn ToTokens,
+    /// The anchor of its [`Site`].
+    pub anchor: &'a dyn ToTokens,
     /// Its attributes and visibility.
     pub head: &'a dyn ToTokens,
     pub name: &'a dyn ToTokens,
     pub ty: &'a dyn ToTokens,
-    /// Statements that fail the build if it is not of the set's type.
+    /// Statements that fail the build if it does not suit its set.
     pub checks: &'a dyn ToTokens,
     pub value: &'a dyn ToTokens,
 }
@@ -106,7 +85,7 @@ impl Element<'_> {
     pub fn define(&self, cx: &Context, place: &Place) -> TokenStream {
         let Self {
             set,
-            site,
+            anchor,
             head,
             name,
             ty,
@@ -117,7 +96,7 @@ impl Element<'_> {
         if cx.target.gathers_by_constructor(place) {
             let (register, anchor) = (
                 cx.early(&quote!(#private::Entry::__register(&#name))),
-                cx.anchor(site),
+                cx.anchor(anchor),
             );
             return quote! {
                 #head static #name: #private::Entry<#ty> = {
@@ -131,14 +110,17 @@ impl Element<'_> {
             };
         }
         let layout = cx.target.format.layout(place);
-        let section = layout.entries;
+        let (section, directives) = (
+            layout.entries,
+            cx.plain_directives(&layout.entry_directives),
+        );
         let tally = layout.tally.map(|[_, section, _]| {
             quote!(#[used] #[unsafe(link_section = #section)] static __LINKAGE_TALLY: ::core::primitive::u8 = 1;)
         });
         quote! {
             #[used]
             #[unsafe(link_section = #section)]
-            #head static #name: #ty = { #tally #checks #value };
+            #head static #name: #ty = { #directives #tally #checks #value };
         }
     }
 }
@@ -152,26 +134,27 @@ pub fn arms(cx: &Context, set: &DeclaredSet) -> TokenStream {
     // A wrapper's type is tied to its set's already.
     let address = (!cx.target.gathers_by_constructor(&place))
         .then(|| quote!($(#private::check_address::<$ty>(&raw const $doubt);)?));
+    let first = images::first_entry(cx, set, &quote!($set));
     let named = Element {
         set: &quote!($set),
-        site: &quote!($site),
+        anchor: &quote!($anchor),
         head: &quote!($($head)*),
         name: &quote!($name),
         ty: &quote!($ty),
-        checks: &quote!(#private::check_element::<$set, $ty>(#number); #address),
+        checks: &quote!(#first #private::check_element::<$set, $ty>(#number); #address),
         value: &quote!($value),
     };
     let unnamed = Element {
         head: &TokenStream::new(),
         name: &ident("__LINKAGE_ENTRY"),
         ty: &declared(cx, named.set, "Element"),
-        checks: &quote!(#private::check_declared::<$set>(#number);),
+        checks: &quote!(#first #private::check_declared::<$set>(#number);),
         ..named
     };
     let (named, unnamed) = (named.define(cx, &place), unnamed.define(cx, &place));
     quote! {
-        (entry [$set:path] [] $site:tt static [$($head:tt)*] $name:tt [$ty:ty] [$($doubt:tt)?] $lints:tt { $value:expr }) => { #named };
-        (entry [$set:path] [] $site:tt value { $value:expr }) => { #unnamed };
+        (entry [$set:path] [] $site:tt $anchor:tt static [$($head:tt)*] $name:tt [$ty:ty] [$($doubt:tt)?] $lints:tt { $value:expr }) => { #named };
+        (entry [$set:path] [] $site:tt $anchor:tt value { $value:expr }) => { #unnamed };
     }
 }
 
@@ -189,11 +172,11 @@ pub fn answer(
         let (private, number, origin) = (&cx.private, set.id.number(), origin(cx, site));
         let element = Element {
             set: path,
-            site: &site.text(),
+            anchor: &site.anchor,
             head: &TokenStream::new(),
             name: &ident("__LINKAGE_RECORD"),
             ty: &declared(cx, path, "Stored"),
-            checks: &TokenStream::new(),
+            checks: &images::first_entry(cx, set, path),
             value: &quote!(#private::record::<#path, #ty>(#number, #key, &#name, #origin)),
         };
         let mut items = element.define(cx, &set.place());
@@ -205,18 +188,21 @@ pub fn answer(
         }
         items
     };
+    // `index_of` knows an entry by its address, so no linker may fold two equal ones.
+    let (section, opening) = cx.target.format.unfolded_section().unzip();
+    let section = section.map(|section| quote!(#[unsafe(link_section = #section)]));
+    let opening = opening.map(|opening| in_block(&cx.plain_directives(&opening)));
     match subject {
         Subject::Static(item) => {
             let (definition, lints) = (plain_static(&item), &item.lints);
             let record = in_block(&record(&item.name, &item.ty));
-            quote!(#definition #lints #record)
+            quote!(#section #definition #lints #record #opening)
         }
-        Subject::Defined(name, ty) => record(&name, &ty),
-        Subject::Function(_) => TokenStream::new(),
+        Subject::Function(..) => TokenStream::new(),
         Subject::Value(value) => {
             let (name, ty) = (ident("__LINKAGE_ENTRY"), declared(cx, path, "Element"));
             let record = record(&name, &quote!(_));
-            quote!(static #name: #ty = #value; #record)
+            quote!(#section static #name: #ty = #value; #record #opening)
         }
     }
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::companion::{Companion, ask};
+use super::symbols::Aliased;
 use super::{Context, entry, handler, in_block, near, placed_functions, routines, vouched, weak};
 use crate::identity::compilation;
 use crate::identity::{Identity, Site};
@@ -22,7 +23,8 @@ pub fn expand(
     mut written: TokenStream,
 ) -> TokenStream {
     let witnesses = vouched(&requests.vouchers, &function.attributes);
-    if function.attributes.expects_unsafe_code() {
+    // Our own `unsafe` raises the lint beside the item, not in it.
+    if function.attributes.expects("unsafe_code") {
         function.attributes.relax();
         written = function.to_token_stream();
     }
@@ -45,7 +47,10 @@ pub fn expand(
     for path in &requests.overrides {
         let (site, subject) = (
             Site::named(label(&function.name)),
-            Subject::Function(function.name.clone()),
+            Subject::Function(
+                function.name.clone(),
+                Aliased::function(cx, &function, &function.name, None).bytes,
+            ),
         );
         registrations.push(ask(path, Purpose::Override { site, subject }));
     }
@@ -61,6 +66,9 @@ pub fn expand(
         written
     };
     output.extend(beside(requests, &function, registrations, &witnesses));
+    if !facts.routines.is_empty() {
+        output.extend(companion(&function, id).define_witness());
+    }
     if facts.weak.is_some() || !facts.routines.is_empty() {
         output.extend(companion(&function, id).define_yielding(cx, &facts));
     }
@@ -168,6 +176,6 @@ fn beside(
         [only] => only.to_tokens(&mut items),
         several => items.extend(several.iter().map(|each| in_block(each))),
     }
-    let allow = function.attributes.allow_deprecated();
+    let allow = function.attributes.lints();
     quote!(#allow const #probe: ::core::primitive::u8 = { #check #items 0 };)
 }

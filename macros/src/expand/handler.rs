@@ -104,7 +104,7 @@ pub fn expand(
             ..placement.clone()
         },
     );
-    let allow = function.attributes.allow_deprecated();
+    let allow = function.attributes.lints();
     let function = functions::expand(cx, requests, &of_body, function, written);
 
     let install = match &request.vector {

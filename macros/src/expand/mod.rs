@@ -5,6 +5,7 @@ pub mod describe;
 pub mod entry;
 mod functions;
 mod handler;
+pub mod images;
 mod methods;
 mod overrides;
 mod placed_functions;
@@ -22,6 +23,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use crate::message::Facts;
 use crate::parse::reference::{Purpose, Reference, Subject, Undefined};
+use crate::parse::requests::Declaration;
 use crate::parse::{Attributes, Item, Requests};
 use crate::target::Target;
 
@@ -87,9 +89,7 @@ pub fn only_entry(
     has_mistake: bool,
 ) -> TokenStream {
     match (item, requests.entries.first()) {
-        (Item::Static(item), Some(request)) if !has_mistake => {
-            entry::of_static(request, item, &written)
-        }
+        (Item::Static(item), Some(request)) if !has_mistake => entry::of_static(request, item),
         (Item::Function(function), _) if !has_mistake => {
             functions::only_entries(requests, function, written)
         }
@@ -105,7 +105,9 @@ pub fn after_mistake(
     written: TokenStream,
 ) -> TokenStream {
     match item {
-        Item::Static(item) if requests.set.is_some() => sets::declare(cx, &item, None),
+        Item::Static(item) if requests.set.is_some() && cx.target.is_supported => {
+            sets::declare(cx, &item, &Declaration::default())
+        }
         _ if requests.set.is_some() => TokenStream::new(),
         Item::Function(function) => functions::after_mistake(cx, requests, *function, written),
         Item::Impl(block) => methods::annotate(cx, &block),
@@ -122,14 +124,14 @@ pub fn reference(cx: &Context, facts: &Facts, reference: Reference) -> Option<To
             site,
             subject,
         } => entry::answer(cx, facts.set.as_ref()?, path, position, &site, subject),
-        Purpose::Contribute => sets::contribute(cx, facts.set.as_ref()?, path),
+        Purpose::Contribute => images::contribute(cx, facts.set.as_ref()?, path)?,
         Purpose::Override { site, subject } => {
             overrides::answer(cx, facts.weak.as_ref()?, path, &site, &subject)
         }
         Purpose::Handler { label, entry } => {
             handler::install(cx, facts.vector.as_ref()?, &label, &entry)
         }
-        Purpose::After { phase, .. } => routines::identity(facts.routine(phase)?),
+        Purpose::After { phase, .. } => routines::earlier(cx, phase, facts.routine(phase)?),
     })
 }
 

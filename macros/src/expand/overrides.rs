@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::companion::declared;
-use super::{Context, ident, in_block, statics};
+use super::symbols::Aliased;
+use super::{Context, ident, images, in_block, statics};
 use crate::identity::Site;
 use crate::message::DeclaredWeak;
 use crate::parse::reference::{Subject, Undefined};
@@ -24,12 +25,24 @@ pub fn answer(
         "linkage.two_overrides_of.{}.{id}",
         plain(&weak.label)
     ));
-    let note = cx.note("override", &site.label, &id);
+    let mut note = cx.note("override", &site.label, &id);
+    note.extend(images::require_home(
+        cx,
+        weak.id,
+        &images::default_is_elsewhere(weak),
+    ));
     match subject {
-        Subject::Function(name) => {
+        Subject::Function(name, bytes) => {
             let replacement = match cx.target.has_weak_symbols {
                 true => {
-                    let alias = strong_alias(cx, weak, name);
+                    let alias = strong_alias(
+                        cx,
+                        weak,
+                        &Aliased {
+                            path: name.to_token_stream(),
+                            bytes: bytes.clone(),
+                        },
+                    );
                     quote!(const _: #expected = #name; #alias)
                 }
                 false => {
@@ -51,7 +64,7 @@ pub fn answer(
             // The optimiser takes two statics to be at two addresses, so both names are the one symbol.
             let declaration = statics::declaration(cx, head, false, name, ty, &weak.symbol);
             let replacement = match cx.target.has_weak_symbols {
-                true => strong_alias(cx, weak, &storage),
+                true => strong_alias(cx, weak, &Aliased::plain(&storage)),
                 false => overwrite(cx, weak, site, &expected),
             };
             quote! {
@@ -66,18 +79,21 @@ pub fn answer(
                 };
             }
         }
-        Subject::Defined(..) | Subject::Value(_) => TokenStream::new(),
+        Subject::Value(_) => TokenStream::new(),
     }
 }
 
-fn strong_alias(cx: &Context, weak: &DeclaredWeak, target: &dyn ToTokens) -> TokenStream {
-    let directives = cx.target.strong_alias(&weak.id.text(), &weak.symbol) + &weak.visibility(cx);
-    cx.directives(&directives, &quote!(target = sym #target))
+fn strong_alias(cx: &Context, weak: &DeclaredWeak, target: &Aliased) -> TokenStream {
+    let directives = cx
+        .target
+        .strong_alias(&weak.id.text(), &target.decorated(&weak.symbol))
+        + &weak.visibility(cx);
+    cx.directives(&directives, &target.operands())
 }
 
 /// Has an early constructor write `__LINKAGE_OVERRIDE`, which is a `ty`, over the default.
 fn overwrite(cx: &Context, weak: &DeclaredWeak, site: &Site, ty: &TokenStream) -> TokenStream {
-    let (private, symbol, anchor) = (&cx.private, &weak.symbol, cx.anchor(&site.text()));
+    let (private, symbol, anchor) = (&cx.private, &weak.symbol, cx.anchor(&site.anchor));
     let write = cx.early(&quote! {
         unsafe extern "Rust" {
             #[link_name = #symbol]

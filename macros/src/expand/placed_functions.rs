@@ -1,10 +1,10 @@
 //! Placing a function.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::statics::{export_attribute, own_symbol, section_attribute, visibility};
-use super::symbols::load_object;
+use super::statics::{export_attribute, own_symbol, visibility};
+use super::symbols::{Aliased, load_object};
 use super::{Context, in_block, ours, types};
 use crate::identity::Identity;
 use crate::parse::marker::{Marker, Owner};
@@ -21,7 +21,12 @@ pub fn free(cx: &Context, placement: &Placement, function: Function) -> (TokenSt
             keep,
         ),
         _ => {
-            let visibility = visibility(cx, placement, None, &path);
+            let visibility = visibility(
+                cx,
+                placement,
+                None,
+                &Aliased::function(cx, &function, &path, None),
+            );
             (direct(cx, placement, function), quote!(#keep #visibility))
         }
     }
@@ -47,10 +52,15 @@ pub fn method(
             let path = quote!(<#ty #cast #implemented>::#name);
             let (keep, visibility) = (
                 keep(cx, placement, &function, &path),
-                visibility(cx, placement, Some(ty), &path),
+                visibility(
+                    cx,
+                    placement,
+                    Some(ty),
+                    &Aliased::function(cx, &function, &path, Some(ty)),
+                ),
             );
             let (allow, items) = (
-                function.attributes.allow_deprecated(),
+                function.attributes.lints(),
                 in_block(&quote!(#keep #visibility #witnesses)),
             );
             quote!(#allow #items)
@@ -82,6 +92,12 @@ pub fn keep(
     retain.unwrap_or_default()
 }
 
+pub fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
+    let (section, id) = (placement.section()?, Identity::new("section", name));
+    let section = cx.target.format.function_section(&section, &id.text());
+    Some(quote!(#[unsafe(link_section = #section)]))
+}
+
 /// The function itself, with rustc's own attributes. To be aligned, it starts a section of its own.
 fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenStream {
     let export = export_attribute(placement);
@@ -89,8 +105,7 @@ fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenS
         let section = section_attribute(cx, placement, &function.name);
         return quote!(#section #export #function);
     };
-    // This raises the alignment of the section, and skips at most one byte where it stands.
-    let directive = format!(".balign {},,1", align.value);
+    let directive = cx.target.align_own_section(align.value);
     // SAFETY: it adds at most a `nop`.
     function.prepend(&quote!(unsafe { ::core::arch::asm!(#directive, options(nomem, nostack, preserves_flags)) };));
     // Otherwise rustc copies a small function into each crate that uses it, and under fat LTO the copies
@@ -99,6 +114,11 @@ fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenS
         .attribute("inline")
         .is_none()
         .then(|| quote!(#[inline(never)]));
+    if function.attributes.may_hold_macro() {
+        function
+            .attributes
+            .push(Marker::Aligned.attribute(&cx.krate));
+    }
     let section = cx
         .target
         .format
@@ -130,8 +150,9 @@ fn behind_aligned_jump(
     }
     let (jump, load) = (Literal::string(&jump), export.is_none().then(load_object));
 
+    function.hoist_attributes();
     let (allow, attributes) = (
-        function.attributes.allow_deprecated(),
+        function.attributes.lints(),
         function.attributes.remove_public(),
     );
     if function.attributes.may_hold_macro() {
@@ -143,6 +164,7 @@ fn behind_aligned_jump(
         .as_ref()
         .map_or(quote!(safe), ToTokens::to_token_stream);
     let link_name = format.link_name(&symbol);
+    // SAFETY: the symbol is a jump to the function, whose signature is checked against this one below.
     let head = quote!(#attributes #[link_name = #link_name] #visibility #safety);
     let (declaration, pointer) = (
         types::foreign(&function, &head, &name),
@@ -151,8 +173,8 @@ fn behind_aligned_jump(
     let section = section_attribute(cx, placement, &name);
     quote! {
         #declaration
+        #allow
         const _: () = {
-            #allow
             let __linkage_declared = #name;
             {
                 #section #function
@@ -160,12 +182,15 @@ fn behind_aligned_jump(
                 // Each has its own copy of the signature, and they share an array only if those agree.
                 let _ = [__linkage_declared, #name];
 
-                #export
-                #[unsafe(naked)]
-                #[unsafe(link_section = #jump_section)]
-                extern "C" fn __linkage_jump() { ::core::arch::naked_asm!(#jump, target = sym #name) }
-                static __LINKAGE_JUMP: extern "C" fn() = __linkage_jump;
-                #load
+                // In a block of its own, the jump is out of the body's reach.
+                const _: () = {
+                    #export
+                    #[unsafe(naked)]
+                    #[unsafe(link_section = #jump_section)]
+                    unsafe extern "C" fn __linkage_jump() { ::core::arch::naked_asm!(#jump, target = sym #name) }
+                    static __LINKAGE_JUMP: unsafe extern "C" fn() = __linkage_jump;
+                    #load
+                };
             }
         };
     }

@@ -3,11 +3,11 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::companion::ask;
+use super::companion::{ask, check_function};
 use super::entry::{Element, origin};
 use super::storage::Storage;
 use super::symbols::{hook, hook_to};
-use super::{Context, ident};
+use super::{Context, ident, images, in_block};
 use crate::identity::compilation;
 use crate::identity::{Identity, Site};
 use crate::message::Phase;
@@ -17,9 +17,19 @@ use crate::parse::{Function, label};
 use crate::target::{Layout, Place, Trigger};
 
 /// A reference to a `RoutineId`.
-pub fn identity(id: Identity) -> TokenStream {
+fn identity(id: Identity) -> TokenStream {
     let bytes = Literal::byte_string(format!("{:\0<16}", id.text()).as_bytes());
     quote!(#bytes)
+}
+
+/// The same for the function `id`, which another runs after. A library is initialised before its users, but
+/// finalised after them, so a fini function cannot wait for one there.
+pub fn earlier(cx: &Context, phase: Phase, id: Identity) -> TokenStream {
+    let (identity, mut home) = (identity(id), None);
+    if phase == Phase::Fini {
+        home = images::require_home(cx, id, images::FINI_IS_ELSEWHERE);
+    }
+    quote!({ #home #identity })
 }
 
 /// The items that register `function`. They need a block of their own.
@@ -35,6 +45,7 @@ pub fn register(
         Some(_) => quote!(#private::Routine::new(#own, || #name()).wrapping(#name as *const ())),
     };
     if !schedule.after.is_empty() {
+        let checks = schedule.after.iter().map(|path| check_function(cx, path));
         let earlier = schedule.after.iter().map(|path| {
             ask(
                 path,
@@ -45,14 +56,14 @@ pub fn register(
                 },
             )
         });
-        routine = quote!(#routine.after(const { &[#(*#earlier),*] }));
+        routine = quote!(#routine.after(const { #(#checks)* &[#(*#earlier),*] }));
     }
 
     let (site, priority) = (Site::named(label(name)), i32::from(schedule.priority));
     let (table, origin) = (ident(schedule.phase.name()), origin(cx, &site));
     let record = Element {
         set: &quote!(#private::#table::SHARED),
-        site: &site.text(),
+        anchor: &site.anchor,
         head: &TokenStream::new(),
         name: &ident("__LINKAGE_RECORD"),
         ty: &quote!(#private::RoutineRecord),
@@ -65,47 +76,71 @@ pub fn register(
         schedule,
         &quote!(#private::#table::trigger::<#priority>),
     );
-    let claim = claim_crate(cx);
+    let mut claim = once_per_crate(cx, schedule.phase).unwrap_or_default();
+    if schedule.phase == Phase::Fini {
+        claim.extend(cx.plain_directives(&images::home(cx, id, images::FINI_IS_ELSEWHERE)));
+    }
     quote!(static __LINKAGE_ROUTINE: #private::Routine = #routine; #record #trigger #claim)
 }
 
-/// Two crates with one identity could give two functions one, and `after` would take either. One claim for
-/// the whole crate rules that out.
-fn claim_crate(cx: &Context) -> Option<TokenStream> {
-    let is_first = cx.target.has_assembler && compilation::repeats("routine".to_owned()) == 0;
-    is_first.then(|| {
-        let id =
-            Identity::hash(&[&compilation::this_crate().text(), env!("CARGO_PKG_VERSION")]).text();
-        cx.claim(&format!(
-            "linkage.two_crates_that_look_alike_have_init_functions.{id}"
-        ))
+/// What only the first function of `phase` in a crate needs.
+fn once_per_crate(cx: &Context, phase: Phase) -> Option<TokenStream> {
+    let (name, table) = (phase.name(), table_identity(phase));
+    (cx.target.has_assembler && compilation::repeats(format!("routine:{name}")) == 0).then(|| {
+        // Two crates with one identity could give two functions one, and `after` would take either.
+        let id = Identity::hash(&[&compilation::this_crate().text(), &table.text()]).text();
+        let mut items = in_block(&cx.claim(&format!(
+            "linkage.two_crates_that_look_alike_have_{name}_functions.{id}"
+        )));
+        if !cx.target.has_bounds_per_image() {
+            items.extend(images::require_home(
+                cx,
+                table,
+                images::LINKAGE_IS_ELSEWHERE,
+            ));
+        }
+        items
     })
+}
+
+fn table_identity(phase: Phase) -> Identity {
+    Identity::hash(&[phase.name(), env!("CARGO_PKG_VERSION")])
 }
 
 /// Has the loader call `run` at the function's turn.
 fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream {
     let private = &cx.private;
-    let checked = || quote!(#run(); __LINKAGE_ROUTINE.check_started(););
     let failure = "a fini function could not be registered";
+    let at_exit = |condition: &TokenStream| {
+        quote! {
+            unsafe extern "C" {
+                safe fn atexit(_: unsafe extern "C" fn()) -> ::core::ffi::c_int;
+            }
+            // wasm runs constructors again before each exported function.
+            static __LINKAGE_REGISTERED: #private::Gate = #private::Gate::new();
+            if #condition __LINKAGE_REGISTERED.enter() {
+                ::core::assert!(atexit(#run) == 0, #failure);
+            }
+        }
+    };
     match cx.target.trigger(schedule.phase, schedule.priority) {
-        Trigger::Pointer(section) if cx.target.has_bounds_per_image() => hook_to(&section, run),
-        Trigger::Pointer(section) => hook(&section, &checked()),
-        Trigger::AtExit(section) => {
-            let checked = checked();
-            hook(
-                section,
-                &quote! {
-                    unsafe extern "C" {
-                        safe fn atexit(_: unsafe extern "C" fn()) -> ::core::ffi::c_int;
-                    }
-                    extern "C" fn __linkage_finish() { #checked }
-                    // wasm runs constructors again before each exported function.
-                    static __LINKAGE_REGISTERED: #private::Gate = #private::Gate::new();
-                    if __LINKAGE_REGISTERED.enter() {
-                        ::core::assert!(atexit(__linkage_finish) == 0, #failure);
-                    }
-                },
-            )
+        Trigger::Pointer(section) => hook_to(&section, run),
+        Trigger::AtExitOfCommand(section) => {
+            hook(section, &at_exit(&quote!(#private::is_command() &&)))
+        }
+        Trigger::AtExit {
+            register,
+            per_thread,
+        } => {
+            let mut hooks = hook(register, &at_exit(&TokenStream::new()));
+            hooks.extend(per_thread.map(|section| {
+                quote! {
+                    #[used]
+                    #[unsafe(link_section = #section)]
+                    static __LINKAGE_PER_THREAD: #private::TlsCallback = #private::on_thread;
+                }
+            }));
+            hooks
         }
         Trigger::AtUnload(section) => hook(
             section,
@@ -138,8 +173,11 @@ pub fn table(cx: &Context, phase: Phase) -> TokenStream {
         items,
         bounds,
         registry,
-        directives,
+        mut directives,
     } = Storage::new(cx, &place, &stored);
+    if !cx.target.has_bounds_per_image() {
+        directives += &images::home(cx, table_identity(phase), images::LINKAGE_IS_ELSEWHERE);
+    }
     let (shared, directives) = (
         set(registry.unwrap_or_else(|| in_section(bounds))),
         cx.plain_directives(&directives),

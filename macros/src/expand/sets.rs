@@ -6,13 +6,14 @@ use syn::spanned::Spanned;
 
 use super::companion::{Companion, declared};
 use super::storage::Storage;
-use super::{Context, describe, entry, ident, in_block, near, ours, types};
+use super::{Context, describe, entry, ident, images, near, ours, types};
 use crate::identity::Identity;
 use crate::identity::compilation::{self, cargo};
 use crate::message::{DeclaredSet, Facts, SetKind};
+use crate::parse::requests::Declaration;
 use crate::parse::set::Shape;
 use crate::parse::{Static, label};
-use crate::target::{Announcement, Place, plain};
+use crate::target::{Place, plain};
 
 impl DeclaredSet {
     pub(super) fn place(&self) -> Place {
@@ -22,8 +23,8 @@ impl DeclaredSet {
     }
 }
 
-/// The set's static, with its macro and its type. `section` is one that it shares with C.
-pub fn declare(cx: &Context, item: &Static, section: Option<String>) -> TokenStream {
+/// The set's static, with its macro and its type.
+pub fn declare(cx: &Context, item: &Static, declaration: &Declaration) -> TokenStream {
     let Some(shape) = Shape::parse(&item.ty) else {
         return TokenStream::new();
     };
@@ -32,9 +33,9 @@ pub fn declare(cx: &Context, item: &Static, section: Option<String>) -> TokenStr
         kind: shape.kind,
         id,
         label: label(&item.name),
-        section,
+        section: declaration.section.as_ref().map(syn::LitStr::value),
+        is_per_image: declaration.is_per_image,
     };
-    is_first_mention(&set);
     let companion = Companion {
         visibility: &item.visibility,
         name: &item.name,
@@ -70,6 +71,7 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
         registry,
         mut directives,
     } = Storage::new(cx, &set.place(), &stored);
+    directives += &images::home(cx, set.id, &images::set_is_elsewhere(set));
     if !cx.target.is_portable {
         // The first claim names the set. The second catches two names with one hash.
         let (id, name) = (set.id.text(), plain(&set.label));
@@ -86,7 +88,7 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
     let own = quote!(__LINKAGE_DESCRIPTOR);
     items.extend(match cx.target.is_portable {
         true => cx.plain_directives(&directives),
-        false => announce(
+        false => images::announce(
             cx,
             &quote!(descriptor: &raw const #own, bounds: #own.bounds),
             &directives,
@@ -109,7 +111,14 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
         },
     };
     let descriptor = descriptor(cx, item, shape, &own, &bounds);
-    quote!({ #items #[used] static #own: #krate::format::Descriptor = #descriptor; #value })
+    // Naming the set keeps the dead-code lint off one that only C or a tool reads.
+    let name = ours(&item.name);
+    quote!({
+        #items
+        #[used]
+        static #own: #krate::format::Descriptor = { let _ = &raw const #name; #descriptor };
+        #value
+    })
 }
 
 /// The set's `Element` or `Stored` type. Where one more copy of the user's type is sure to be the same type,
@@ -176,63 +185,4 @@ fn descriptor(
         &quote!(#alias, #key),
         &descriptor,
     )
-}
-
-/// Gives `directives`, and makes the image's headers lead to a presence record of `fields`. The record is a
-/// private static, since a note cannot hold the distance to a symbol that a Rust `dylib` exports.
-fn announce(cx: &Context, fields: &TokenStream, directives: &str) -> TokenStream {
-    let (krate, private) = (&cx.krate, &cx.private);
-    let (lead, function) = match cx.target.format.announcement() {
-        Announcement::Note(note) if cx.target.has_assembler => {
-            let template = format!("{directives}{note}");
-            let function = quote! {
-                #[unsafe(naked)]
-                extern "C" fn __linkage_announce() { ::core::arch::naked_asm!(#template, sym __LINKAGE_PRESENCE) }
-            };
-            (function, quote!(Some(__linkage_announce)))
-        }
-        Announcement::Pointer(section) => {
-            let (directives, keep) = (
-                cx.plain_directives(directives),
-                cx.keep(&quote!(&raw const __LINKAGE_LISTED)),
-            );
-            let pointer = quote! {
-                #[used]
-                #[unsafe(link_section = #section)]
-                static __LINKAGE_LISTED: &#private::Announcement = &__LINKAGE_PRESENCE;
-                #directives #keep
-            };
-            (pointer, quote!(None))
-        }
-        _ => return cx.plain_directives(directives),
-    };
-    quote! {
-        #lead
-        static __LINKAGE_PRESENCE: #private::Announcement = #private::Announcement {
-            presence: #krate::format::Presence { #fields },
-            directives: ::core::option::Option::#function,
-        };
-    }
-}
-
-/// Whether the crate being compiled has neither declared nor added to this set before.
-fn is_first_mention(set: &DeclaredSet) -> bool {
-    cfg!(feature = "images") && compilation::repeats(format!("mention:{}", set.id.0)) == 0
-}
-
-/// Announces the entries that a crate adds to the set at `path`. If the set's crate is in a Rust `dylib`,
-/// its own announcement is in another image. Markers cannot be repeated, so on COFF this is left out.
-pub fn contribute(cx: &Context, set: &DeclaredSet, path: &TokenStream) -> TokenStream {
-    if !cx.target.has_bounds_per_image() || !is_first_mention(set) {
-        return TokenStream::new();
-    }
-    let Storage {
-        items,
-        bounds,
-        directives,
-        ..
-    } = Storage::new(cx, &set.place(), &declared(cx, path, "Stored"));
-    let fields = quote!(descriptor: #path.__elements().__descriptor(), bounds: #bounds);
-    let announcement = announce(cx, &fields, &directives);
-    in_block(&quote!(#items #announcement))
 }

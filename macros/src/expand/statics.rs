@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::companion::ask;
+use super::symbols::Aliased;
 use super::{Context, entry, ident, in_block, near, sets, types, vouched, weak};
 use crate::identity::{Identity, Site, compilation};
 use crate::parse::marker::Marker;
@@ -23,7 +24,8 @@ pub fn expand(
         vouched(&requests.vouchers, &item.attributes),
         suits_section(cx, placement, &item),
     );
-    if item.attributes.expects_unsafe_code() {
+    // Our own `unsafe` raises the lint beside the item, not in it.
+    if item.attributes.expects("unsafe_code") {
         item.attributes.relax();
     }
     if placement.moves().is_some() && item.attributes.may_hold_macro() {
@@ -49,18 +51,14 @@ pub fn expand(
         } else {
             cx.retain_address(&quote!(&raw const #name), label(&name))
         };
-        let (allow, items) = (item.attributes.allow_deprecated(), in_block(&items));
+        let (allow, items) = (item.attributes.lints(), in_block(&items));
         beside = Some(quote!(#allow #items));
         written = item.to_token_stream();
     }
     let definition = if let Some(declaration) = &requests.set {
-        sets::declare(
-            cx,
-            &item,
-            declaration.section.as_ref().map(syn::LitStr::value),
-        )
+        sets::declare(cx, &item, declaration)
     } else if let Some(request) = requests.entries.first() {
-        entry::of_static(request, &item, &written)
+        entry::of_static(request, &item)
     } else if let Some(path) = requests.overrides.first() {
         ask(
             path,
@@ -97,7 +95,7 @@ pub fn place(
         .as_ref()
         .map(|_| cx.retain(storage, label(&item.name)));
     let (visibility, zeros) = (
-        visibility(cx, placement, None, storage),
+        visibility(cx, placement, None, &Aliased::plain(storage)),
         is_zeros(cx, placement, item, storage),
     );
     (
@@ -106,7 +104,7 @@ pub fn place(
     )
 }
 
-pub fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
+fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
     let section = placement.section()?;
     let section = cx
         .target
@@ -125,7 +123,7 @@ pub fn visibility(
     cx: &Context,
     placement: &Placement,
     owner: Option<&TokenStream>,
-    target: &dyn ToTokens,
+    target: &Aliased,
 ) -> Option<TokenStream> {
     let name = placement.name()?;
     match placement.visibility() {
@@ -164,6 +162,7 @@ pub fn declaration(
         return quote!(#head #keyword #mutability #name: #ty = ::core::unreachable!(););
     }
     let (name, import) = types::foreign_name(head, name);
+    // SAFETY: each caller defines the symbol, and checks that what is stored there has this type.
     quote! {
         unsafe extern "Rust" {
             #[link_name = #symbol]
@@ -179,15 +178,14 @@ fn aligned(cx: &Context, placement: &Placement, mut item: Static, align: u32) ->
     let symbol = placement
         .name()
         .unwrap_or_else(|| own_symbol(Identity::new("aligned", &item.name), &item.name));
-    let (allow, public) = (
-        item.attributes.allow_deprecated(),
-        item.attributes.remove_public(),
-    );
+    let (allow, public) = (item.attributes.lints(), item.attributes.remove_public());
     let storage = ident("__LINKAGE_STORAGE");
     let (mut placed, mut beside) = place(cx, placement, &item, &storage, true);
     match placement.name {
         Some(_) => {}
-        None if cx.target.has_assembler => beside.extend(cx.hidden_alias(None, &symbol, &storage)),
+        None if cx.target.has_assembler => {
+            beside.extend(cx.hidden_alias(None, &symbol, &Aliased::plain(&storage)))
+        }
         None => placed.extend(quote!(#[unsafe(export_name = #symbol)])),
     }
     let Static {
@@ -210,13 +208,13 @@ fn aligned(cx: &Context, placement: &Placement, mut item: Static, align: u32) ->
     let (private, align) = (&cx.private, Literal::u32_unsuffixed(align));
     quote! {
         #declaration
+        #allow
         const _: () = {
             #[repr(C, align(#align))]
             struct __LinkageAligned<T> { value: T }
             const fn __linkage_unwrap<T>(__linkage_storage: *const __LinkageAligned<T>) -> *const T {
                 __linkage_storage.cast()
             }
-            #allow
             const _: () = #private::check_storage(&raw const #name, __linkage_unwrap(&raw const #storage));
             #attributes #placed
             static #mutability #storage: __LinkageAligned<#ty> = __LinkageAligned { value: #value };
@@ -240,7 +238,7 @@ fn suits_section(cx: &Context, placement: &Placement, item: &Static) -> Option<T
         ..
     } = item;
     let is_unfilled = match cx.target.format.role(&section.value()).ok()? {
-        Role::Uninitialised => true,
+        Role::Uninitialised | Role::CustomUnfilled => true,
         Role::CustomInFlash => mutability.is_some() || mention(ty, "MaybeUninit").is_some(),
         Role::ReadOnly | Role::CustomInText => false,
         _ => return None,
@@ -256,8 +254,11 @@ fn suits_section(cx: &Context, placement: &Placement, item: &Static) -> Option<T
             #krate::__a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section! { #name: #ty }
         },
     };
-    let (allow, check) = (attributes.allow_deprecated(), in_block(&check));
-    Some(quote!(#allow #check))
+    // To that lint, whatever allows dead code is in use.
+    let unused = (attributes.expects("dead_code") || attributes.expects("unused"))
+        .then(|| quote!(#[warn(dead_code)]));
+    let (allow, check) = (attributes.lints(), in_block(&check));
+    Some(quote!(#allow #unused #check))
 }
 
 /// Checks a value in a section that holds only zeros. The assembler would too, but it cannot say where.

@@ -3,9 +3,57 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::{Context, in_block};
+use super::{Context, in_block, types};
 use crate::identity::Site;
-use crate::target::{Notes, plain, readable};
+use crate::parse::Function;
+use crate::target::{Anchor, Decoration, Notes, plain, readable};
+
+/// The item that directives call `{target}`.
+pub struct Aliased {
+    pub path: TokenStream,
+    /// Nothing, or the bytes of a function's arguments if C ends its symbol in their number.
+    pub bytes: TokenStream,
+}
+
+impl Aliased {
+    /// A static, or a function whose symbols are never decorated.
+    pub fn plain(path: &dyn ToTokens) -> Self {
+        Self {
+            path: path.to_token_stream(),
+            bytes: TokenStream::new(),
+        }
+    }
+
+    /// `function`, which is at `path`. `owner` is the type whose method it is.
+    pub fn function(
+        cx: &Context,
+        function: &Function,
+        path: &dyn ToTokens,
+        owner: Option<&TokenStream>,
+    ) -> Self {
+        let mut aliased = Self::plain(path);
+        if cx.target.format.decoration(&function.abi_name()) == Decoration::ArgumentBytes {
+            aliased.bytes = types::argument_bytes(function, owner);
+        }
+        aliased
+    }
+
+    /// How directives spell a symbol `name` for it.
+    pub fn decorated(&self, name: &str) -> String {
+        match self.bytes.is_empty() {
+            true => name.to_owned(),
+            false => format!("{name}@{{bytes}}"),
+        }
+    }
+
+    pub fn operands(&self) -> TokenStream {
+        let Self { path, bytes } = self;
+        match bytes.is_empty() {
+            true => quote!(target = sym #path),
+            false => quote!(target = sym #path, bytes = const #bytes),
+        }
+    }
+}
 
 impl Context {
     /// Gives `template` to the assembler, in the object file that holds the items around this one.
@@ -68,12 +116,13 @@ impl Context {
     /// Directives about `{target}` that come after all of [`Self::directives`] in the same object file, since
     /// an ordinary function's body comes after all top-level assembly. Naming the target there too keeps the
     /// optimiser from moving it.
-    pub fn late_directives(&self, template: &str, target: &dyn ToTokens) -> TokenStream {
+    pub fn late_directives(&self, template: &str, target: &Aliased) -> TokenStream {
+        let (operands, target) = (target.operands(), &target.path);
         let early = self.directives(&"/* {} {} */", &quote!(sym __linkage_late, sym #target));
         in_block(&quote! {
             extern "C" fn __linkage_late() {
                 // SAFETY: there is no instruction.
-                unsafe { ::core::arch::asm!(#template, target = sym #target, options(nomem, nostack, preserves_flags)) }
+                unsafe { ::core::arch::asm!(#template, #operands, options(nomem, nostack, preserves_flags)) }
             }
             #early
         })
@@ -111,7 +160,7 @@ impl Context {
         &self,
         owner: Option<&TokenStream>,
         name: &str,
-        target: &dyn ToTokens,
+        target: &Aliased,
     ) -> TokenStream {
         let format = &self.target.format;
         // Under fat LTO a second alias of one name would replace the first without a word.
@@ -119,9 +168,10 @@ impl Context {
             "linkage.two_items_have_the_symbol.{}",
             plain(name)
         ));
-        let template = self.target.alias(name) + &format.hidden(name) + &claim;
+        let name = target.decorated(name);
+        let template = self.target.alias(&name) + &format.hidden(&name) + &claim;
         let (alias, load) = (
-            self.directives_of(owner, &template, &quote!(target = sym #target)),
+            self.directives_of(owner, &template, &target.operands()),
             load_object(),
         );
         quote!(#alias #load)
@@ -183,20 +233,31 @@ impl Context {
     pub fn retain(&self, name: &dyn ToTokens, label: String) -> TokenStream {
         let (keep, anchor) = (
             self.keep(&quote!(&raw const #name)),
-            self.anchor(&Site::named(label).text()),
+            self.anchor(&Site::named(label).anchor),
         );
         quote!(#keep #anchor)
     }
 
     /// Makes wasm-ld load this object file from its rlib. `#[used]` does not, so the file's constructors
-    /// would be lost; an export does. `site` is the text of a [`Site`].
-    pub fn anchor(&self, site: &dyn ToTokens) -> Option<TokenStream> {
-        self.target.format.needs_anchors().then(|| {
-            in_block(&quote! {
-                #[unsafe(export_name = ::core::concat!("linkage:", ::core::module_path!(), ":", #site))]
-                static __LINKAGE_ANCHOR: ::core::primitive::u8 = 0;
-            })
-        })
+    /// would be lost; an export does. `unique` is the anchor of a [`Site`].
+    pub fn anchor(&self, unique: &dyn ToTokens) -> Option<TokenStream> {
+        let (prefix, item) = match self.target.format.anchor()? {
+            Anchor::Static => (
+                "linkage:",
+                quote!(
+                    static __LINKAGE_ANCHOR: ::core::primitive::u8 = 0;
+                ),
+            ),
+            Anchor::Function => (
+                "linkage_",
+                quote!(
+                    extern "C" fn __linkage_anchor() {}
+                ),
+            ),
+        };
+        Some(in_block(
+            &quote!(#[unsafe(export_name = ::core::concat!(#prefix, #unique))] #item),
+        ))
     }
 
     /// Runs `body` before any init function.

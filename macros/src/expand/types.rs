@@ -28,11 +28,18 @@ pub fn pointer(function: &Function) -> TokenStream {
 /// kept for the documentation.
 pub fn named_parameters(function: &Function) -> (TokenStream, TokenStream) {
     let (mut parameters, mut names) = (TokenStream::new(), TokenStream::new());
+    let mut taken = Vec::new();
     for (index, parameter) in function.parameters.iter().enumerate() {
-        let name = match syn::parse2::<Ident>(parameter.pattern.clone()) {
-            Ok(name) => ours(&name),
-            Err(_) => format_ident!("argument_{index}", span = Span::mixed_site()),
+        // Two names that a macro's hygiene kept apart become one when they become ours.
+        let is_unique = |name: &Ident| !taken.contains(name);
+        let name = match syn::parse2::<Ident>(parameter.pattern.clone())
+            .ok()
+            .filter(is_unique)
+        {
+            Some(name) => ours(&name),
+            None => format_ident!("__linkage_argument_{index}", span = Span::mixed_site()),
         };
+        taken.push(name.clone());
         let ty = &parameter.ty;
         parameters.extend(quote!(#name: #ty,));
         names.extend(quote!(#name,));
@@ -47,17 +54,25 @@ pub fn foreign(function: &Function, head: &TokenStream, name: &Ident) -> TokenSt
     } = function;
     let parameters = named_parameters(function).0;
     // The declaration must take whatever types the definition could.
-    let (lint, abi) = match &function.abi {
-        Some(abi) => (
-            Some(quote!(#[allow(improper_ctypes)])),
-            abi.name
-                .as_ref()
-                .map_or(quote!("C"), ToTokens::to_token_stream),
-        ),
-        None => (None, quote!("Rust")),
-    };
+    let has_types = !function.parameters.is_empty() || matches!(output, syn::ReturnType::Type(..));
+    let lint = (function.abi.is_some() && has_types).then(|| quote!(#[allow(improper_ctypes)]));
+    let abi = function.abi_name();
     let (name, import) = foreign_name(head, name);
     quote!(#lint unsafe extern #abi { #head fn #name #generics (#parameters) #output; } #import)
+}
+
+/// A constant: the bytes that the arguments of `function` take on a 32-bit stack.
+pub fn argument_bytes(function: &Function, owner: Option<&TokenStream>) -> TokenStream {
+    let (owner, mut sum) = (owner.cloned().unwrap_or_default(), quote!(0));
+    for parameter in &function.parameters {
+        let ty = match &parameter.ty {
+            Some(ty) => detached(ty, &owner),
+            None if is_punct(tokens(parameter.pattern.clone()).first(), '&') => quote!(&#owner),
+            None => owner.clone(),
+        };
+        sum.extend(quote!(+ ::core::mem::size_of::<#ty>().next_multiple_of(4)));
+    }
+    sum
 }
 
 /// A name that an `extern` block takes, which is one in ASCII, and an import of it as `name` if that is

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::companion::Companion;
 use super::handler::DEFAULT;
+use super::symbols::Aliased;
 use super::{Context, ident, ours, vouched};
 use crate::errors::Errors;
 use crate::identity::Identity;
@@ -71,10 +72,10 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
         "/* {{target}} */\n{}",
         target.if_overridden_here(DEFAULT, &direct, &through_stub)
     );
-    let aliases = cx.late_directives(&aliases, &ident("__linkage_unhandled"));
+    let aliases = cx.late_directives(&aliases, &Aliased::plain(&ident("__linkage_unhandled")));
     let default = cx.late_directives(
         &target.weak_alias(DEFAULT, DEFAULT, "{target}"),
-        &ident("__linkage_halt"),
+        &Aliased::plain(&ident("__linkage_halt")),
     );
     let (claims, note) = (
         cx.plain_directives(&claims),

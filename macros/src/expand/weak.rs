@@ -8,7 +8,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::companion::{Companion, declared};
-use super::{Context, ident, in_block, near, ours, placed_functions, statics, types};
+use super::symbols::Aliased;
+use super::{Context, ident, images, in_block, near, ours, placed_functions, statics, types};
 use crate::identity::Identity;
 use crate::message::{DeclaredWeak, Facts};
 use crate::parse::requests::{Placement, Visibility};
@@ -37,14 +38,17 @@ impl DeclaredWeak {
     }
 
     /// Makes the symbol a weak alias of `default`.
-    fn alias(&self, cx: &Context, default: &dyn ToTokens) -> TokenStream {
+    fn alias(&self, cx: &Context, default: &Aliased) -> TokenStream {
         let id = self.id.text();
         // Two weak symbols of one name would merge without a word.
         let claim = format!(
             "linkage.two_crates_that_look_alike_declare_the_weak_item.{}.{id}",
             plain(&self.label)
         );
-        let directives = cx.target.weak_alias(&id, &self.symbol, "{target}") + &self.visibility(cx);
+        let directives = cx
+            .target
+            .weak_alias(&id, &default.decorated(&self.symbol), "{target}")
+            + &self.visibility(cx);
         let (alias, claim) = (
             cx.late_directives(&directives, default),
             in_block(&cx.claim(&claim)),
@@ -52,10 +56,13 @@ impl DeclaredWeak {
         quote!(#alias #claim)
     }
 
-    /// The type and the note that overrides and tools find it by.
+    /// The type and the note that overrides and tools find it by. The type comes first, so that lint
+    /// attributes can go before it.
     fn publish(&self, cx: &Context, companion: &Companion, ty: &dyn ToTokens) -> TokenStream {
         let private = &cx.private;
         let mut items = companion.define_type(cx, &quote!(#private::Weak<#ty>));
+        let home = images::home(cx, self.id, &images::default_is_elsewhere(self));
+        items.extend(in_block(&cx.plain_directives(&home)));
         items.extend(cx.note(
             "weak",
             &self.label,
@@ -85,6 +92,8 @@ pub fn function(
     let weak = DeclaredWeak::new(placement, name, id, true);
 
     let mut default = function.clone();
+    default.hoist_attributes();
+    let lints = default.attributes.lints();
     default.attributes.relax();
     let definition_only = default.attributes.remove("inline cold naked");
     let attributes = std::mem::replace(&mut default.attributes, definition_only);
@@ -95,18 +104,23 @@ pub fn function(
         span = near(name.span())
     );
     let default_name = default.name.to_token_stream();
-    let section = statics::section_attribute(cx, placement, name);
+    let section = placed_functions::section_attribute(cx, placement, name);
     let keep = placed_functions::keep(cx, placement, function, &default_name);
 
     let (pointer, symbol) = (declared(cx, &ours(name), "Element"), &weak.symbol);
     let callee = if cx.target.has_weak_symbols {
-        let link_name = cx.target.format.link_name(symbol);
+        let aliased = Aliased::function(cx, function, &default_name, None);
+        // LLVM decorates a declaration as we do its symbol.
+        let link_name = match aliased.bytes.is_empty() {
+            true => cx.target.format.link_name(symbol),
+            false => symbol.clone(),
+        };
         let declaration = types::foreign(
             function,
             &quote!(#[link_name = #link_name]),
             &ident("__linkage_symbol"),
         );
-        let alias = unshared_alias(cx, &weak, &default_name);
+        let alias = unshared_alias(cx, &weak, &aliased);
         quote! {
             #declaration #alias
             // SAFETY: the default and the override are checked against this type, not against the declaration.
@@ -135,24 +149,25 @@ pub fn function(
             // SAFETY: the symbol is the default, or an override that was checked against it.
             unsafe { __LINKAGE_WEAK(#names) }
         }
-        #published
+        #lints #published
     };
     (definition, weak)
 }
 
 /// The optimiser gives functions with equal code one address, and on Mach-O lld would move all of them to
 /// the override. So there the symbol is a naked function's, which is never merged.
-fn unshared_alias(cx: &Context, weak: &DeclaredWeak, default: &TokenStream) -> TokenStream {
+fn unshared_alias(cx: &Context, weak: &DeclaredWeak, default: &Aliased) -> TokenStream {
     if !cx.target.format.moves_neighbours_of_weak() {
         return weak.alias(cx, default);
     }
     let (jump, alias) = (
         cx.target.cpu.far_jump(),
-        weak.alias(cx, &ident("__linkage_unshared")),
+        weak.alias(cx, &Aliased::plain(&ident("__linkage_unshared"))),
     );
+    let operands = default.operands();
     quote! {
         #[unsafe(naked)]
-        extern "C" fn __linkage_unshared() { ::core::arch::naked_asm!(#jump, target = sym #default) }
+        unsafe extern "C" fn __linkage_unshared() { ::core::arch::naked_asm!(#jump, #operands) }
         #alias
     }
 }
@@ -160,10 +175,7 @@ fn unshared_alias(cx: &Context, weak: &DeclaredWeak, default: &TokenStream) -> T
 pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> TokenStream {
     let id = Identity::new("weak", &item.name);
     let weak = DeclaredWeak::new(placement, &item.name, id, false);
-    let (allow, public) = (
-        item.attributes.allow_deprecated(),
-        item.attributes.remove_public(),
-    );
+    let (allow, public) = (item.attributes.lints(), item.attributes.remove_public());
     let (private, default, symbol) = (&cx.private, ident("__LINKAGE_DEFAULT"), &weak.symbol);
     // The name and its visibility belong to the weak symbol, and not to the default.
     let own = Placement {
@@ -184,7 +196,11 @@ pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> 
     let declaration =
         statics::declaration(cx, &quote!(#public #visibility), false, name, ty, symbol);
     let (keyword, alias) = match cx.target.has_weak_symbols {
-        true => (quote!(static), weak.alias(cx, &default)),
+        true => (quote!(static), weak.alias(cx, &Aliased::plain(&default))),
+        false if cx.target.is_miri => (
+            quote!(#[unsafe(export_name = #symbol)] static),
+            TokenStream::new(),
+        ),
         false => (
             quote!(#[unsafe(export_name = #symbol)] static mut),
             quote!(const _: () = #private::shareable(&raw const #default);),
@@ -208,15 +224,15 @@ pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> 
     ));
     quote! {
         #declaration
+        #allow
         const _: () = {
             #attributes #placed #keyword #default: #ty = #value;
             #alias #beside
-            #allow
             const _: () = {
                 #private::check_storage(&raw const #name, &raw const #default);
                 #private::check_storage(&raw const #name, ::core::ptr::null::<#expected>());
             };
         };
-        #published
+        #allow #published
     }
 }

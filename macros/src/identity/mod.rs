@@ -26,10 +26,18 @@ impl Identity {
     /// A new identity for the item `name`. `purpose` keeps apart the counts of unrelated kinds of item.
     pub fn new(purpose: &str, name: &Ident) -> Self {
         let key = format!("{purpose}:{}:{name}", file_of(name.span()));
-        let repeats = repeats(key.clone()).to_string();
+        Self::within_crate(&key, repeats(key.clone()))
+    }
+
+    fn within_crate(key: &str, repeats: usize) -> Self {
         // Two releases of `linkage` in one crate count apart, so each needs names of its own.
         let release = env!("CARGO_PKG_VERSION");
-        Self::hash(&[&compilation::this_crate().text(), release, &key, &repeats])
+        Self::hash(&[
+            &compilation::this_crate().text(),
+            release,
+            key,
+            &repeats.to_string(),
+        ])
     }
 
     /// Ten base-36 digits, which leaves room for a prefix in a Mach-O section's name.
@@ -56,61 +64,65 @@ fn file_of(span: Span) -> String {
     }
 }
 
-/// One registration: an entry, an override, or an item that is kept. With the module's path it is unique
-/// in a program.
+/// One registration: an entry, an override, or an item that is kept.
 pub struct Site {
     /// The item's name; empty for `submit!`.
     pub label: String,
     /// Orders the entries that share a module, position and name.
     pub ordinal: u32,
     pub package: String,
-    /// Stands for the crate, and for what else the ordinal does not tell apart.
-    scope: String,
+    /// Letters and digits that no other site of the program has.
+    pub anchor: String,
 }
 
 impl Site {
     pub fn named(label: String) -> Self {
+        let key = format!("site:{label}");
+        let ordinal = repeats(key.clone()) as u32;
         Self {
-            ordinal: repeats(format!("site:{label}")) as u32,
+            anchor: Identity::within_crate(&key, ordinal as usize).text(),
+            ordinal,
             label,
             package: compilation::package(),
-            scope: compilation::this_crate().text(),
         }
     }
 
-    /// The site of a `submit!`, one of whose own tokens is at `span`.
+    /// The site of the current call of `submit!`, which has a comma at `comma`.
     ///
     /// All entries that one call of a user's macro writes have that call's position, so they are counted.
-    /// A `submit!` that no macro wrote takes its own position instead, which other entries cannot shift.
-    pub fn unnamed(span: Span) -> Self {
-        const COUNTED: u32 = 1 << 31;
-        let mut site = Self::named(String::new());
-        site.ordinal |= COUNTED;
+    /// A `submit!` that no macro wrote has a position of its own, and a count would only make it change
+    /// whenever an entry is added before it.
+    pub fn unnamed(comma: Span) -> Self {
+        let site = Self::named(String::new());
         // Only a span's debug text shows its syntax context. Were that to change, all would be counted.
-        let spelt = format!("{span:?}");
-        if spelt.starts_with("#0 ") && repeats(spelt) == 0 {
-            let start = span.unwrap();
-            site.ordinal = (start.line() << 10 | start.column().min(1023)) as u32 & !COUNTED;
-            site.scope += &Identity::hash(&[&file_of(span)]).text();
+        let spelt = format!("{comma:?}");
+        match spelt.starts_with("#0 ") && is_within_call(comma) && repeats(spelt) == 0 {
+            true => Self { ordinal: 0, ..site },
+            false => site,
         }
-        site
     }
 
-    /// As one word, which is what crosses from macro to macro.
+    /// All but the anchor, as one word.
     pub fn text(&self) -> String {
-        let (label, ordinal) = (&self.label, self.ordinal);
-        format!("{}:{ordinal}:{label}:{}", self.scope, self.package)
+        format!("{}:{}:{}", self.ordinal, self.label, self.package)
     }
 
-    pub fn from_text(text: &str) -> Option<Self> {
-        let mut parts = text.splitn(4, ':');
+    pub fn from_text(text: &str, anchor: String) -> Option<Self> {
+        let mut parts = text.splitn(3, ':');
         Some(Self {
-            scope: parts.next()?.to_owned(),
             ordinal: parts.next()?.parse().ok()?,
             label: parts.next()?.to_owned(),
             package: parts.next()?.to_owned(),
+            anchor,
         })
     }
+}
+
+/// Whether `span` is in the text of the current macro call, and was not passed to it from elsewhere.
+fn is_within_call(span: Span) -> bool {
+    let (call, span) = (proc_macro::Span::call_site(), span.unwrap());
+    let position = |span: proc_macro::Span| (span.line(), span.column());
+    (position(call)..position(call.end())).contains(&position(span)) && call.file() == span.file()
 }
 
 #[cfg(test)]

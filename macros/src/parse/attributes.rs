@@ -84,9 +84,8 @@ impl Attributes {
         }
     }
 
-    /// Whether the user expects the lint that our own `unsafe` raises beside the item.
-    pub fn expects_unsafe_code(&self) -> bool {
-        mention(&self.clone().remove("expect"), "unsafe_code").is_some()
+    pub fn expects(&self, lint: &str) -> bool {
+        mention(&self.clone().remove("expect"), lint).is_some()
     }
 
     /// The lints that the user has silenced, for what we generate beside the item.
@@ -104,10 +103,13 @@ impl Attributes {
         public
     }
 
-    /// Lets generated code name the item without a warning.
-    pub fn allow_deprecated(&self) -> Option<TokenStream> {
-        self.find("deprecated")
-            .map(|_| quote!(#[allow(deprecated)]))
+    /// The lint attributes for code beside the item, which names it and holds copies of its type.
+    pub fn lints(&self) -> TokenStream {
+        let mut lints = self.allowances().into_token_stream();
+        if self.find("deprecated").is_some() {
+            lints.extend(quote!(#[allow(deprecated)]));
+        }
+        lints
     }
 
     /// Whether one could be a macro, which may do anything to the item.

@@ -41,11 +41,7 @@ pub fn guarded(level: &[TokenTree]) -> TokenStream {
     for (index, token) in level.iter().enumerate() {
         match token {
             TokenTree::Group(fragment) if fragment.delimiter() == Delimiter::None => {
-                guard(
-                    fragment,
-                    stands_alone(&level[..index], level.get(index + 1)),
-                )
-                .to_tokens(&mut output);
+                guard(fragment, &level[..index], level.get(index + 1)).to_tokens(&mut output);
             }
             _ => token.to_tokens(&mut output),
         }
@@ -53,14 +49,15 @@ pub fn guarded(level: &[TokenTree]) -> TokenStream {
     output
 }
 
-fn guard(fragment: &Group, stands_alone: bool) -> Group {
+fn guard(fragment: &Group, before: &[TokenTree], next: Option<&TokenTree>) -> Group {
     let inside = tokens(fragment.stream());
     match &inside[..] {
         [TokenTree::Group(inner)] if inner.delimiter() == Delimiter::None => {
-            return guard(inner, stands_alone);
+            return guard(inner, before, next);
         }
         [] | [_] => return fragment.clone(),
         [quote, _lifetime] if is_punct(Some(quote), '\'') => return fragment.clone(),
+        _ if is_item(&inside) => return fragment.clone(),
         _ => {}
     }
     // A path may go before the braces of a struct, where parentheses cannot. `::<` suits every position.
@@ -72,10 +69,37 @@ fn guard(fragment: &Group, stands_alone: bool) -> Group {
         }
         return refilled(fragment, path.into_token_stream());
     }
-    match stands_alone {
+    let is_among = |token, marks: &str| marks.chars().any(|mark| is_punct(token, mark));
+    if is_among(before.last(), "<,") && is_among(next, ">,") {
+        // A generic argument cannot be in parentheses if it is a constant. Braces suit a comparison too.
+        return match syn::parse2::<syn::GenericArgument>(fragment.stream()) {
+            Ok(_) => fragment.clone(),
+            Err(_) => Group::new(Delimiter::Brace, fragment.stream()),
+        };
+    }
+    match stands_alone(before, next) {
         true => fragment.clone(),
         false => Group::new(Delimiter::Parenthesis, fragment.stream()),
     }
+}
+
+/// Whether these tokens can only be an item or a statement.
+fn is_item(tokens: &[TokenTree]) -> bool {
+    const STARTS: &str = "# pub let use mod struct enum trait type impl static macro_rules";
+    let starts_with = |index: usize, words: &str| {
+        let first = tokens
+            .get(index)
+            .map(TokenTree::to_string)
+            .unwrap_or_default();
+        words.split(' ').any(|word| word == first)
+    };
+    // A named function, as against a pointer type or a `const` block.
+    let is_function = (0..tokens.len()).any(|index| {
+        starts_with(index, "fn") && matches!(tokens.get(index + 1), Some(TokenTree::Ident(_)))
+    });
+    is_punct(tokens.last(), ';')
+        || is_function
+        || starts_with(0, STARTS) && is_braced(tokens.last())
 }
 
 /// Whether a fragment between these is a whole statement or item, or a visibility, and so no operand.

@@ -32,7 +32,7 @@ pub struct Parameter {
     pub pattern: TokenStream,
     /// `None` for `self` and C's `...`.
     pub ty: Option<Type>,
-    /// The pattern ends in `self`.
+    /// The `self` that the pattern ends in, if it does.
     receiver: Option<Ident>,
 }
 
@@ -100,6 +100,20 @@ impl Function {
         }
     }
 
+    /// Moves the attributes at the top of the body before the function, where they mean the same.
+    pub fn hoist_attributes(&mut self) {
+        let (inner, rest) = self.split_body();
+        for attribute in Attribute::parse_inner.parse2(inner).unwrap_or_default() {
+            self.attributes.0.push(Attribute {
+                style: syn::AttrStyle::Outer,
+                ..attribute
+            });
+        }
+        if let Some(body) = &mut self.body {
+            *body = refilled(body, rest);
+        }
+    }
+
     /// Puts `statements` at the top of the body, below any inner attributes.
     pub fn prepend(&mut self, statements: &TokenStream) {
         let (inner, rest) = self.split_body();
@@ -117,6 +131,13 @@ impl Function {
         receiver
             .or_else(|| self.in_parameters("Self"))
             .or_else(|| mention(&self.output, "Self"))
+    }
+
+    pub fn abi_name(&self) -> String {
+        match &self.abi {
+            Some(abi) => abi.name.as_ref().map_or("C".to_owned(), syn::LitStr::value),
+            None => "Rust".to_owned(),
+        }
     }
 
     /// The first `word` in the type of a parameter.
@@ -150,7 +171,9 @@ impl Parameter {
             Some(_) => Some(input.parse()?),
             None => None,
         };
-        input.parse::<Option<Token![,]>>()?;
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
         Ok(Self {
             attributes,
             pattern,

@@ -1,12 +1,12 @@
 //! The attribute by which one of our attributes leaves word for another on the same item.
 //!
-//! A name does not show whose an attribute is: `entry` may be another crate's. So ours never read their
-//! neighbours. One that sees a neighbour named like ours steps behind it, as a marker, and lets rustc expand
-//! that first. The last of ours to run collects the markers, and so knows all that is asked of the item.
+//! A path does not prove whose an attribute is. So ours never read a neighbour's parameters. One that sees a
+//! neighbour that looks like ours steps behind it, as a marker, and lets rustc expand that first. The last of
+//! ours to run collects the markers, and so knows all that is asked of the item.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
-use syn::{Attribute, Meta};
+use quote::{ToTokens, quote};
+use syn::Attribute;
 
 use super::{Applied, Attributes, Kind};
 use crate::message::Reader;
@@ -27,6 +27,8 @@ pub enum Marker {
     Method(Owner),
     /// The item has been moved behind a symbol, so what is done to it now would miss that symbol.
     Moved,
+    /// The function has been aligned, which a handler's vector would miss.
+    Aligned,
 }
 
 impl Marker {
@@ -39,7 +41,9 @@ impl Marker {
                 implemented: word.contents()?,
                 generic: word.contents()?,
             }),
-            _ => Self::Moved,
+            "aligned" => Self::Aligned,
+            "moved" => Self::Moved,
+            _ => return None,
         })
     }
 
@@ -52,6 +56,7 @@ impl Marker {
                 generic,
             }) => quote!(method [#ty] [#implemented] [#generic]),
             Self::Moved => quote!(moved),
+            Self::Aligned => quote!(aligned),
         };
         let name = Ident::new(NAME, Span::call_site());
         quote!(#[#krate::__private::#name(#word)])
@@ -76,11 +81,23 @@ pub fn take(attributes: &mut Attributes) -> Vec<Marker> {
     markers
 }
 
-/// The position of the last attribute that could be one of ours. All but `set` need parameters.
-pub fn last_look_alike(attributes: &Attributes) -> Option<usize> {
+/// The position of the last attribute that is very likely ours. `krate` is the path of `linkage`.
+///
+/// Another crate's macro may drop the attributes of its item, and our marker with them. So one that is only
+/// named like ours is left to run after us.
+pub fn last_look_alike(attributes: &Attributes, krate: &dyn Fn() -> TokenStream) -> Option<usize> {
     attributes.0.iter().rposition(|attribute| {
-        let has_parameters = matches!(attribute.meta, Meta::List(_));
-        Kind::from_name(&last_segment(attribute))
-            .is_some_and(|kind| has_parameters || kind == Kind::Set)
+        let Some(kind) = Kind::from_name(&last_segment(attribute)) else {
+            return false;
+        };
+        let has = |word| super::mention(&Attributes::arguments(attribute), word).is_some();
+        match attribute.path().segments.iter().nth_back(1) {
+            Some(module) => {
+                let own = krate().into_iter().last().to_token_stream().to_string();
+                module.ident == "linkage" || module.ident == own
+            }
+            // One function has one macro for `after` to call, so imported ones must be expanded together too.
+            None => matches!(kind, Kind::Init | Kind::Fini) && has("unsafe"),
+        }
     })
 }

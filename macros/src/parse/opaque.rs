@@ -11,6 +11,7 @@ use super::fragments::{guarded, refilled, tokens};
 use super::is_punct;
 
 const WRAPPER: &str = "__linkage_opaque";
+const USE: &str = "__linkage_use";
 
 fn wrap(expression: &TokenStream) -> TokenStream {
     let wrapper = Ident::new(WRAPPER, Span::call_site());
@@ -21,19 +22,43 @@ fn wrap(expression: &TokenStream) -> TokenStream {
 pub fn wrapped(level: &[TokenTree]) -> (TokenStream, bool) {
     let (mut output, mut is_changed) = (TokenStream::new(), false);
     for (index, token) in level.iter().enumerate() {
+        let (previous, next) = (level[..index].last(), level.get(index + 1));
         let changed = match token {
             TokenTree::Group(group) => {
-                wrapped_group(group, level[..index].last(), level.get(index + 1))
+                wrapped_group(group, previous, next).map(Group::into_token_stream)
+            }
+            // With this name, the `use<…>` of an `impl Trait` reads as one more trait.
+            TokenTree::Ident(word) if is_punct(next, '<') && word == "use" => {
+                Some(Ident::new(USE, word.span()).into_token_stream())
+            }
+            _ if starts_type(previous) && is_bare_closure(&level[index..]) => {
+                Some(quote!(dyn #token))
             }
             _ => None,
         };
         is_changed |= changed.is_some();
         match changed {
-            Some(group) => group.to_tokens(&mut output),
+            Some(tokens) => tokens.to_tokens(&mut output),
             None => token.to_tokens(&mut output),
         }
     }
     (output, is_changed)
+}
+
+/// Whether `tokens` start with the `Fn(…)` that edition 2018 takes for `dyn Fn(…)`, and syn does not.
+fn is_bare_closure(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Ident(name), TokenTree::Group(list), ..]
+        if list.delimiter() == Delimiter::Parenthesis && ["Fn", "FnMut", "FnOnce"].iter().any(|each| name == each))
+}
+
+/// Whether what follows `previous` is a type, and not a bound. After a lifetime's name it can only be that.
+fn starts_type(previous: Option<&TokenTree>) -> bool {
+    match previous {
+        Some(TokenTree::Ident(word)) => ["dyn", "impl", "fn", "struct", "pub"]
+            .iter()
+            .all(|each| word != each),
+        _ => is_punct(previous, '&') || is_punct(previous, '<'),
+    }
 }
 
 fn wrapped_group(
@@ -64,6 +89,12 @@ fn wrapped_group(
     }
 
     let (contents, is_changed) = wrapped(&inside);
+    if group.delimiter() == Delimiter::Parenthesis
+        && is_bare_closure(&inside)
+        && starts_type(previous)
+    {
+        return Some(refilled(group, quote!(dyn #contents)));
+    }
     if group.delimiter() == Delimiter::None {
         // These fragments would lose their meaning with their delimiters; see `fragments`.
         let is_object = matches!(inside.first(), Some(TokenTree::Ident(word)) if word == "dyn" || word == "impl");
@@ -97,6 +128,9 @@ fn unwrap_all(level: TokenStream) -> Option<TokenStream> {
     let mut rest = level.into_iter();
     while let Some(token) = rest.next() {
         let changed = match &token {
+            TokenTree::Ident(word) if word == USE => {
+                Some(Ident::new("use", word.span()).into_token_stream())
+            }
             TokenTree::Ident(word) if word == WRAPPER => match rest.nth(1) {
                 Some(TokenTree::Group(expression)) => Some(expression.stream()),
                 _ => None,

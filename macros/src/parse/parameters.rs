@@ -51,8 +51,12 @@ pub fn pieces(tokens: TokenStream) -> Vec<Piece> {
 fn may_follow_expression(rest: &[TokenTree]) -> bool {
     match rest {
         [] => true,
-        [TokenTree::Ident(name), equals, ..] if is_punct(Some(equals), '=') => {
-            name == "order" || name == "key" || name == "crate"
+        [TokenTree::Ident(name), equals, later @ ..] if is_punct(Some(equals), '=') => {
+            // Any other name could be an associated type's, if a `>` is still to come.
+            name == "order"
+                || name == "key"
+                || name == "crate"
+                || !later.iter().any(|token| is_punct(Some(token), '>'))
         }
         [first, ..] => fragments::contents(first)
             .is_some_and(|inner| !inner.is_empty() && may_follow_expression(&inner)),

@@ -20,7 +20,7 @@ pub enum Purpose {
         site: Site,
         subject: Subject,
     },
-    /// Tells other images that this crate adds to the set.
+    /// This crate has an entry in the set, which another crate declares.
     Contribute,
     Override {
         site: Site,
@@ -41,9 +41,8 @@ pub enum Purpose {
 pub enum Subject {
     /// A static that the answer has to define, since its form depends on the declaration.
     Static(Box<Undefined>),
-    /// A static that is defined already, and its type.
-    Defined(Ident, TokenStream),
-    Function(Ident),
+    /// A function, and the bytes of its arguments if its symbol must end in their number.
+    Function(Ident, TokenStream),
     Value(TokenStream),
 }
 
@@ -52,7 +51,8 @@ pub struct Undefined {
     pub head: TokenStream,
     pub name: Ident,
     pub ty: TokenStream,
-    /// Its name again, if it could turn out to have another type than `ty`.
+    /// Its name again, if a macro could give it another type than this copy of `ty` has, so that its address
+    /// must be checked. Otherwise nothing.
     pub doubt: TokenStream,
     /// The lints to allow in what stands beside it.
     pub lints: TokenStream,
@@ -70,13 +70,13 @@ impl Reference {
                         .ident()
                         .zip(position.contents())
                         .map(|(word, value)| Worded { word, value }),
-                    site: Site::from_text(&message.text()?)?,
+                    site: Site::from_text(&message.text()?, message.text()?)?,
                     subject: Subject::read(message)?,
                 }
             }
             "contribute" => Purpose::Contribute,
             "replace" => Purpose::Override {
-                site: Site::from_text(&message.text()?)?,
+                site: Site::from_text(&message.text()?, message.text()?)?,
                 subject: Subject::read(message)?,
             },
             "handle" => Purpose::Handler {
@@ -107,13 +107,13 @@ impl ToTokens for Reference {
                 let position = position
                     .as_ref()
                     .map(|Worded { word, value }| quote!(#word { #value }));
-                let site = site.text();
-                quote!(entry [#path] [#position] #site #subject)
+                let (site, anchor) = (site.text(), &site.anchor);
+                quote!(entry [#path] [#position] #site #anchor #subject)
             }
             Purpose::Contribute => quote!(contribute [#path]),
             Purpose::Override { site, subject } => {
-                let site = site.text();
-                quote!(replace [#path] #site #subject)
+                let (site, anchor) = (site.text(), &site.anchor);
+                quote!(replace [#path] #site #anchor #subject)
             }
             Purpose::Handler { label, entry } => quote!(handle [#path] #label #entry),
             Purpose::After { phase, id, label } => {
@@ -136,8 +136,7 @@ impl Subject {
                 lints: message.contents()?,
                 value: message.contents()?,
             })),
-            "defined" => Self::Defined(message.ident()?, message.contents()?),
-            "fn" => Self::Function(message.ident()?),
+            "fn" => Self::Function(message.ident()?, message.contents()?),
             _ => Self::Value(message.contents()?),
         })
     }
@@ -157,8 +156,7 @@ impl ToTokens for Subject {
                 } = &**item;
                 quote!(static [#head] #name [#ty] [#doubt] [#lints] { #value })
             }
-            Self::Defined(name, ty) => quote!(defined #name [#ty]),
-            Self::Function(name) => quote!(fn #name),
+            Self::Function(name, bytes) => quote!(fn #name [#bytes]),
             Self::Value(value) => quote!(value { #value }),
         }]);
     }

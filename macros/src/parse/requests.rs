@@ -101,7 +101,9 @@ pub struct Placement {
 }
 
 /// `#[linkage::set]`.
+#[derive(Default)]
 pub struct Declaration {
+    pub is_per_image: bool,
     pub section: Option<LitStr>,
     pub is_vouched: bool,
 }
@@ -153,6 +155,9 @@ impl Requests {
                 Marker::Deferred(earlier) => applied.insert(0, earlier),
                 Marker::Method(owner) => requests.owner = Some(owner),
                 Marker::Moved => requests.is_moved = true,
+                Marker::Aligned => {
+                    requests.is_moved |= applied.iter().any(|it| it.kind == Kind::Handler)
+                }
             }
         }
         for attribute in &applied {
@@ -176,8 +181,13 @@ impl Requests {
                 self.placement = Placement::parse(&parameters, errors);
             }
             Kind::Set => {
-                let parameters = self.parameters(pieces, &["section = \"name\"", "unsafe"], errors);
+                let parameters = self.parameters(
+                    pieces,
+                    &["section = \"name\"", "unsafe", "per_image"],
+                    errors,
+                );
                 self.set = Some(Declaration {
+                    is_per_image: parameters.get("per_image").is_some(),
                     section: parameters.literal("section", errors),
                     is_vouched: parameters.get("unsafe").is_some(),
                 });
@@ -326,7 +336,8 @@ impl Placement {
             "align" => Some(&self.align.as_ref()?.word),
             "name" => Some(&self.name.as_ref()?.word),
             "visibility" => Some(&self.visibility.as_ref()?.word),
-            _ => self.weak.as_ref(),
+            "weak" => self.weak.as_ref(),
+            _ => None,
         })
     }
 

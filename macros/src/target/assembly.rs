@@ -62,6 +62,18 @@ impl Target {
         )
     }
 
+    /// Raises the alignment of the current function's section. The `,,1` limits the padding within the
+    /// function to one byte.
+    ///
+    /// mold folds equal functions without regard to their alignment. So the section ends in that number,
+    /// which leaves equal only those that are aligned alike.
+    pub fn align_own_section(&self, align: u32) -> String {
+        match self.format.has_subsections() {
+            true => format!(".balign {align},,1\n.subsection 1\n.long {align}\n.subsection 0"),
+            false => format!(".balign {align},,1\n{}", self.format.count_section()),
+        }
+    }
+
     /// The body of a naked function in `section` that holds an aligned jump to `{target}`.
     ///
     /// The jump gets the hidden symbol `label`. Without one it must be at the function's own symbol, since

@@ -3,7 +3,7 @@
 //! The linker merges sections that agree up to a `$`, sorted by what follows. Entries go in `$b`, between
 //! markers in `$a` and `$c`. A marker is one whole entry long, since an empty static still takes a byte.
 
-use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
+use super::{Announcement, Decoration, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
 use crate::message::Phase;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,12 +23,17 @@ impl Coff {
     pub fn new(holds: &dyn Fn(&'static str) -> bool) -> Self {
         let runtime = match () {
             () if holds("msvc") => Runtime::Msvc,
-            () if holds("mingw") || holds("llvm_mingw") => Runtime::MinGw,
+            () if holds("mingw") || holds("llvm_mingw") || holds("cygwin") => Runtime::MinGw,
             () => Runtime::Uefi,
         };
         let prefix = if holds("x86") { "_" } else { "" };
         Self { runtime, prefix }
     }
+}
+
+/// Makes `section` writable in this object file, whatever is put in it: a section keeps its first flags.
+fn writable(section: &str) -> String {
+    format!(".pushsection {section},\"dw\"\n.popsection\n")
 }
 
 impl Format for Coff {
@@ -44,7 +49,15 @@ impl Format for Coff {
         });
         // Only MSVC's linker pads sections, and C adds nothing to a tally.
         let has_tally = self.runtime == Runtime::Msvc && !is_named;
+        // lld-link keeps sections of one name apart if their flags differ, and a C entry need not be as
+        // `const` as its Rust type. So both sides make the sections writable.
+        let open = |section: &str| match is_named && self.runtime != Runtime::MinGw {
+            true => writable(section),
+            false => String::new(),
+        };
         Layout {
+            entry_directives: open(&entries),
+            directives: open(&first) + &open(&last),
             entries: Some(entries),
             edges: Edges::Markers(first, last),
             tally: has_tally.then(|| parts(format!(".lktally${name}"))),
@@ -70,11 +83,16 @@ impl Format for Coff {
 
     /// The C runtime calls `.CRT$XC*` in order. Its `atexit` is per image, so a DLL's runs at unload.
     /// Registering before any init function runs puts fini after the handlers that those register.
+    ///
+    /// `std::process::exit` skips a program's `atexit`; see `src/windows_exit.rs`.
     fn trigger(&self, phase: Phase, _priority: u16) -> Trigger {
         match (self.runtime, phase) {
             (Runtime::Uefi, _) => Trigger::None,
             (_, Phase::Init) => Trigger::Pointer(".CRT$XCU".to_owned()),
-            (_, Phase::Fini) => Trigger::AtExit(".CRT$XCT"),
+            (_, Phase::Fini) => Trigger::AtExit {
+                register: ".CRT$XCT",
+                per_thread: Some(".CRT$XLAZ"),
+            },
         }
     }
 
@@ -123,6 +141,21 @@ impl Format for Coff {
         match self.runtime {
             Runtime::MinGw => Some(".vectors$keep"),
             _ => Some(".rdata$keep"),
+        }
+    }
+
+    /// `/OPT:ICF` folds equal read-only COMDAT sections, which a named one is not.
+    fn unfolded_section(&self) -> Option<(&'static str, String)> {
+        const SECTION: &str = ".data$linkage";
+        (self.runtime != Runtime::MinGw).then(|| (SECTION, writable(SECTION)))
+    }
+
+    fn decoration(&self, abi: &str) -> Decoration {
+        match abi.trim_end_matches("-unwind") {
+            _ if self.prefix.is_empty() => Decoration::None,
+            "stdcall" | "system" => Decoration::ArgumentBytes,
+            "fastcall" | "vectorcall" => Decoration::Other,
+            _ => Decoration::None,
         }
     }
 

@@ -6,8 +6,17 @@
 use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
 use crate::message::Phase;
 
-pub struct Elf {
-    pub is_hosted: bool,
+#[derive(PartialEq)]
+pub enum Elf {
+    Hosted,
+    Bare,
+    Avr,
+}
+
+impl Elf {
+    fn is_hosted(&self) -> bool {
+        *self == Self::Hosted
+    }
 }
 
 /// The sections that a loader, a linker, a runtime or we interpret.
@@ -27,7 +36,7 @@ impl Format for Elf {
             _ => format!("linkage_{name}_data"),
         };
         let (start, stop) = (format!("__start_{section}"), format!("__stop_{section}"));
-        for symbol in [&start, &stop].into_iter().filter(|_| self.is_hosted) {
+        for symbol in [&start, &stop].into_iter().filter(|_| self.is_hosted()) {
             // These directives outlive the section, in a program that has no init functions.
             if let Place::Routines(_) = place {
                 directives += &format!(".weak {}\n", self.symbol(symbol));
@@ -56,15 +65,15 @@ impl Format for Elf {
             edges: Edges::Symbols(start, stop),
             needs_empty_entry: true,
             directives,
-            halves: halves.filter(|_| self.is_hosted),
-            tally: None,
+            halves: halves.filter(|_| self.is_hosted()),
+            ..Layout::default()
         }
     }
 
     /// Stripping leaves the program headers alone. The offset is relative, so the note needs no
     /// relocation and stays read-only. Firmware is one image, and a note could precede its vector table.
     fn announcement(&self) -> Announcement {
-        match self.is_hosted {
+        match self.is_hosted() {
             true => Announcement::Note(
                 ".pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
                  .asciz \"linkage\"\n.long {} - .\n.popsection\n",
@@ -75,14 +84,14 @@ impl Format for Elf {
 
     fn notes(&self) -> Notes {
         const SECTION: &str = ".linkage.notes";
-        match self.is_hosted {
+        match self.is_hosted() {
             true => Notes::Loaded(SECTION),
             false => Notes::Unloaded(SECTION),
         }
     }
 
     fn early_section(&self, is_miri: bool) -> Result<&'static str, &'static str> {
-        match self.is_hosted {
+        match self.is_hosted() {
             true if is_miri => Ok(".init_array"),
             true => Ok(".init_array.00000"),
             false => Err(
@@ -95,7 +104,7 @@ impl Format for Elf {
     fn trigger(&self, phase: Phase, priority: u16) -> Trigger {
         let phase = phase.name();
         match priority {
-            _ if !self.is_hosted => Trigger::None,
+            _ if !self.is_hosted() => Trigger::None,
             u16::MAX => Trigger::Pointer(format!(".{phase}_array")),
             _ => Trigger::Pointer(format!(".{phase}_array.{priority:05}")),
         }
@@ -117,12 +126,19 @@ impl Format for Elf {
             () if is(".data") => Role::Data,
             () if is(".bss") => Role::Zeros,
             () if is(".noinit .uninit .lbss .sbss2") => Role::Uninitialised,
+            // Flash is another address space there, so a static is read from RAM wherever it lies.
+            () if *self == Self::Avr => Role::CustomUnfilled,
             // Start-up code in flash need not know the names below.
-            () if !self.is_hosted => Role::CustomInFlash,
+            () if !self.is_hosted() => Role::CustomInFlash,
             () if is(".data1 .sdata .ldata") => Role::Data,
             () if is(".sbss") => Role::Zeros,
             () => Role::Custom,
         })
+    }
+
+    /// GNU ld honours `#[used]` only since 2.36, and AVR toolchains have older ones. Their scripts keep this.
+    fn keep_section(&self) -> Option<&'static str> {
+        (*self == Self::Avr).then_some(".vectors")
     }
 
     fn has_vector_tables(&self) -> bool {
@@ -133,6 +149,17 @@ impl Format for Elf {
     fn function_label(&self, name: &str) -> String {
         let symbol = self.symbol(name);
         format!(".globl {symbol}\n.type {symbol}, %function\n{symbol}:\n")
+    }
+
+    fn home(&self, name: &str) -> String {
+        let (symbol, hidden) = (self.symbol(name), self.hidden(name));
+        format!(
+            ".pushsection .rodata.linkage_home,\"a\",%progbits\n.globl {symbol}\n{hidden}{symbol}:\n.popsection\n"
+        )
+    }
+
+    fn hidden_reference(&self, name: &str) -> String {
+        self.hidden(name)
     }
 
     fn has_subsections(&self) -> bool {

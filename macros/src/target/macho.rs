@@ -1,11 +1,16 @@
 //! Mach-O: every Apple system.
 
 use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
+use crate::identity::Identity;
+use crate::identity::compilation::{repeats, this_crate};
 use crate::message::Phase;
 
 pub struct MachO;
 
 const CONSTRUCTORS: &str = "__DATA,__mod_init_func,mod_init_funcs";
+
+/// A symbol's section is one byte, so an object file has at most 255. The rest are left for the compiler.
+const MOST_SECTIONS: u32 = 220;
 
 impl Format for MachO {
     fn layout(&self, place: &Place) -> Layout {
@@ -19,6 +24,10 @@ impl Format for MachO {
         Layout {
             entries: Some(format!("__DATA,{section},regular,no_dead_strip")),
             edges: Edges::Symbols(edge("start"), edge("end")),
+            directives: match place {
+                Place::Routines(_) => String::new(),
+                _ => self.count_section(),
+            },
             ..Layout::default()
         }
     }
@@ -84,6 +93,14 @@ impl Format for MachO {
         })
     }
 
+    /// Without the attribute, the section is not marked as code.
+    fn function_section(&self, name: &str, _id: &str) -> String {
+        match name.split(',').count() {
+            2 => format!("{name},regular,pure_instructions"),
+            _ => name.to_owned(),
+        }
+    }
+
     /// Only the segment and the section: a second type and attributes would be an error.
     fn naked_section(&self, name: &str, _id: &str) -> String {
         let end = name.match_indices(',').nth(1);
@@ -92,6 +109,18 @@ impl Format for MachO {
 
     fn own_code_section(&self, id: &str) -> String {
         format!("__TEXT,__lk{id},regular,pure_instructions")
+    }
+
+    /// Has the assembler count them, as only it knows what shares an object file. Given too many
+    /// sections, LLVM 21 writes a malformed file.
+    fn count_section(&self) -> String {
+        let count = self.local("sections");
+        format!(
+            ".ifndef {count}\n.set {count}, 0\n.endif\n.if {count} == {MOST_SECTIONS}\n\
+             .error \"linkage: more than {MOST_SECTIONS} sets and aligned functions are in one object file, and Mach-O has no room for \
+             their sections; spread them over more crates, and do without fat LTO\"\n\
+             .endif\n.set {count}, {count} + 1\n"
+        )
     }
 
     fn largest_alignment(&self) -> u32 {
@@ -125,11 +154,29 @@ impl Format for MachO {
         format!(".globl {symbol}\n.weak_definition {symbol}\n.set {symbol}, {value} + 0\n")
     }
 
-    /// ld64 reports duplicates only among live symbols.
+    /// With `-dead_strip`, ld64 only warns of a duplicate in an archive, and discards one of the two. But
+    /// `.alt_entry` makes it discard the symbol before that one too. So each claim follows a witness with a
+    /// name of its own, and a reference to a discarded witness is an error.
+    ///
+    /// The reference is in another section, or the assembler would resolve it.
     fn claim(&self, name: &str) -> String {
-        let (symbol, hidden) = (self.symbol(name), self.hidden(name));
+        let repeats = repeats(format!("claim:{name}")).to_string();
+        let release = env!("CARGO_PKG_VERSION");
+        let id = Identity::hash(&[&this_crate().text(), release, name, &repeats]).text();
+        let witness = format!("{name}.{id}");
+        let byte = |name| {
+            format!(
+                "{}{}.byte 0\n",
+                self.hidden(name),
+                self.function_label(name)
+            )
+        };
+        let (bytes, claim) = (byte(&witness) + &byte(name), self.symbol(name));
+        let witness = self.symbol(&witness);
         format!(
-            ".pushsection __TEXT,__const\n.no_dead_strip {symbol}\n.globl {symbol}\n{hidden}{symbol}:\n.popsection\n"
+            ".pushsection __TEXT,__const\n.alt_entry {claim}\n.no_dead_strip {claim}\n{bytes}.popsection\n\
+             .pushsection __TEXT,__linkage_claims,regular,no_dead_strip\n\
+             .balign 4\nl_linkage_{id}: .long {witness} - l_linkage_{id}\n.popsection\n"
         )
     }
 }

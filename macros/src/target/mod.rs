@@ -25,6 +25,11 @@ pub struct Target {
     /// No loader fills memory: start-up code fills only `.data` and `.bss`.
     pub runs_from_flash: bool,
     pub is_miri: bool,
+    /// `for_each_image` exists.
+    pub visits_images: bool,
+    pub has_sections: bool,
+    /// Its linker and start-up code are known. Elsewhere items can only be placed.
+    pub is_supported: bool,
 }
 
 impl Target {
@@ -32,17 +37,17 @@ impl Target {
     pub fn new(facts: &str) -> Self {
         let holds = |fact| facts.split_whitespace().any(|each| each == fact);
         let format: Box<dyn Format> = if holds("elf") {
-            Box::new(elf::Elf { is_hosted: true })
+            Box::new(elf::Elf::Hosted)
         } else if holds("macho") {
             Box::new(macho::MachO)
-        } else if holds("coff") {
+        } else if holds("coff") || holds("cygwin") {
             Box::new(coff::Coff::new(&holds))
-        } else if holds("wasm_libc") {
-            Box::new(wasm::Wasm { has_exit: true })
         } else if holds("wasm") {
-            Box::new(wasm::Wasm { has_exit: false })
+            Box::new(wasm::Wasm::new(&holds))
+        } else if holds("avr") {
+            Box::new(elf::Elf::Avr)
         } else {
-            Box::new(elf::Elf { is_hosted: false })
+            Box::new(elf::Elf::Bare)
         };
         Self {
             format,
@@ -53,6 +58,11 @@ impl Target {
             is_portable: holds("portable"),
             runs_from_flash: holds("bare"),
             is_miri: holds("miri"),
+            visits_images: holds("std"),
+            has_sections: !holds("no_sections"),
+            is_supported: ["elf", "bare", "macho", "coff", "wasm"]
+                .into_iter()
+                .any(holds),
         }
     }
 
@@ -68,8 +78,13 @@ impl Target {
         self.format.trigger(phase, priority.max(lowest))
     }
 
+    /// Whether the target has Rust `dylib`s, and we can define a symbol that stays within one.
+    pub fn has_homes(&self) -> bool {
+        self.has_assembler && self.is_supported && !self.runs_from_flash
+    }
+
     pub fn has_vector_tables(&self) -> bool {
-        self.has_assembler && self.format.has_vector_tables()
+        self.has_assembler && self.is_supported && self.format.has_vector_tables()
     }
 
     /// Whether the set at `place` is a list that constructors fill. One that C fills too never is.
@@ -119,11 +134,14 @@ pub struct Layout {
     pub edges: Edges,
     /// The section needs an entry of no size, to exist when the set is empty.
     pub needs_empty_entry: bool,
-    /// Directives for the symbols at the edges.
+    /// Directives that go with each entry.
+    pub entry_directives: String,
+    /// Directives that go with the edges.
     pub directives: String,
     /// The sections on either side of the read-only half, should the linker split the set.
     pub halves: Option<[String; 2]>,
-    /// The sections of the tally's first marker, its bytes, and its last marker.
+    /// Where the linker may pad the section, each entry also adds a byte to a tally, which gives the true
+    /// count. These are the sections of the tally's first marker, its bytes, and its last marker.
     pub tally: Option<[String; 3]>,
 }
 
@@ -143,12 +161,33 @@ pub enum Edges {
 pub enum Trigger {
     /// It calls a pointer in this section.
     Pointer(String),
-    /// A constructor in this section calls `atexit`.
-    AtExit(&'static str),
+    /// A constructor in the section `register` calls `atexit`. A TLS callback in `per_thread` prepares for an
+    /// exit that skips such handlers.
+    AtExit {
+        register: &'static str,
+        per_thread: Option<&'static str>,
+    },
+    /// A constructor in this section calls `atexit`, if the module is a WASI command.
+    AtExitOfCommand(&'static str),
     /// A constructor in this section calls `__cxa_atexit` with the image's handle.
     AtUnload(&'static str),
     /// The program calls `run_init` or `run_fini`.
     None,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Decoration {
+    None,
+    /// The name is followed by `@` and the number of bytes that the arguments take.
+    ArgumentBytes,
+    /// One that we cannot spell.
+    Other,
+}
+
+pub enum Anchor {
+    Static,
+    /// Its name must be an identifier.
+    Function,
 }
 
 /// Where text notes go.
@@ -183,6 +222,8 @@ pub enum Role {
     Custom,
     /// A name of the user's own, which start-up code does not know.
     CustomInFlash,
+    /// The same, on a CPU that cannot read a static from flash.
+    CustomUnfilled,
     /// A name of the user's own, in a segment that cannot be executed.
     CustomData,
     /// A name of the user's own, in a segment that cannot be written.
@@ -220,6 +261,11 @@ pub trait Format {
         name.to_owned()
     }
 
+    /// The same for a function.
+    fn function_section(&self, name: &str, id: &str) -> String {
+        self.input_section(name, id)
+    }
+
     /// The same for a naked function, to whose section rustc adds the flags of code.
     fn naked_section(&self, name: &str, id: &str) -> String {
         self.input_section(name, id)
@@ -230,14 +276,30 @@ pub trait Format {
         format!(".text.linkage_{id}")
     }
 
+    /// Directives that fail if this object file has no room for one more section of ours.
+    fn count_section(&self) -> String {
+        String::new()
+    }
+
     /// A section that the linker keeps, for a pointer to an item that `#[used]` alone would not save.
     fn keep_section(&self) -> Option<&'static str> {
         None
     }
 
-    /// Whether only an export makes the linker load an object file from a library.
-    fn needs_anchors(&self) -> bool {
-        false
+    /// Where a linker could fold two equal statics: a section that it leaves alone, and directives that must
+    /// go with each static there.
+    fn unfolded_section(&self) -> Option<(&'static str, String)> {
+        None
+    }
+
+    /// How C spells the symbol of a function of this ABI.
+    fn decoration(&self, _abi: &str) -> Decoration {
+        Decoration::None
+    }
+
+    /// What to export, where only that makes the linker load an object file from a library.
+    fn anchor(&self) -> Option<Anchor> {
+        None
     }
 
     /// The largest alignment that the loader honours.
@@ -292,6 +354,16 @@ pub trait Format {
     /// Whether `.subsection` can move code behind the rest of its section.
     fn has_subsections(&self) -> bool {
         false
+    }
+
+    /// Defines `name` as a hidden symbol of no size, which has an address.
+    fn home(&self, name: &str) -> String {
+        self.claim(name)
+    }
+
+    /// Says that `name`, which is defined elsewhere, must be in this image.
+    fn hidden_reference(&self, _name: &str) -> String {
+        String::new()
     }
 
     /// Defines `name` as a symbol of no size, so that a second definition fails the link.

@@ -13,7 +13,7 @@ const MINGW: &str = "coff mingw assembler x86_64";
 const UEFI: &str = "coff assembler x86_64";
 const APPLE: &str = "macho assembler";
 const WASM: &str = "wasm portable";
-const WASI: &str = "wasm wasm_libc portable";
+const WASI: &str = "wasm wasi portable";
 const MIRI: &str = "elf portable miri x86_64";
 const ALL: [&str; 12] = [
     LINUX, POWERPC, CORTEX_M0, RISCV, MSVC, MSVC_32, MINGW, UEFI, APPLE, WASM, WASI, MIRI,
@@ -123,7 +123,14 @@ fn each_loader_gets_its_kind_of_trigger() {
             pointer(".fini_array.00200"),
         ),
         (RISCV, Trigger::None, Trigger::None),
-        (MSVC, pointer(".CRT$XCU"), Trigger::AtExit(".CRT$XCT")),
+        (
+            MSVC,
+            pointer(".CRT$XCU"),
+            Trigger::AtExit {
+                register: ".CRT$XCT",
+                per_thread: Some(".CRT$XLAZ"),
+            },
+        ),
         (UEFI, Trigger::None, Trigger::None),
         (
             APPLE,
@@ -134,7 +141,7 @@ fn each_loader_gets_its_kind_of_trigger() {
         (
             WASI,
             pointer(".init_array"),
-            Trigger::AtExit(".init_array.00000"),
+            Trigger::AtExitOfCommand(".init_array.00000"),
         ),
     ] {
         let triggers =

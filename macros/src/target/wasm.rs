@@ -1,12 +1,25 @@
 //! WebAssembly. rustc turns `link_section` into a custom section, which is not in memory, so constructors
 //! always gather the sets. It has no stable assembly.
 
-use super::{Announcement, Format, Layout, Notes, Place, Role, Trigger};
+use super::{Anchor, Announcement, Format, Layout, Notes, Place, Role, Trigger};
 use crate::message::Phase;
 
-pub struct Wasm {
-    /// Only a target with a C library has an exit.
-    pub has_exit: bool,
+#[derive(PartialEq)]
+pub enum Wasm {
+    /// No C library, and so no exit.
+    Plain,
+    Wasi,
+    Emscripten,
+}
+
+impl Wasm {
+    pub fn new(holds: &dyn Fn(&'static str) -> bool) -> Self {
+        match () {
+            () if holds("wasi") => Self::Wasi,
+            () if holds("emscripten") => Self::Emscripten,
+            () => Self::Plain,
+        }
+    }
 }
 
 const EARLY: &str = ".init_array.00000";
@@ -33,10 +46,15 @@ impl Format for Wasm {
     }
 
     fn trigger(&self, phase: Phase, _priority: u16) -> Trigger {
-        match phase {
-            Phase::Init => Trigger::Pointer(".init_array".to_owned()),
-            Phase::Fini if self.has_exit => Trigger::AtExit(EARLY),
-            Phase::Fini => Trigger::None,
+        match (phase, self) {
+            (Phase::Init, _) => Trigger::Pointer(".init_array".to_owned()),
+            // In a library, wasm-ld runs the exit handlers after every exported function.
+            (Phase::Fini, Self::Wasi) => Trigger::AtExitOfCommand(EARLY),
+            (Phase::Fini, Self::Emscripten) => Trigger::AtExit {
+                register: EARLY,
+                per_thread: None,
+            },
+            (Phase::Fini, Self::Plain) => Trigger::None,
         }
     }
 
@@ -44,7 +62,12 @@ impl Format for Wasm {
         Err("wasm has no sections in memory; leave `section` out for this target with `cfg_attr`")
     }
 
-    fn needs_anchors(&self) -> bool {
-        true
+    /// For Emscripten, rustc exports no statics.
+    fn anchor(&self) -> Option<Anchor> {
+        Some(if *self == Self::Emscripten {
+            Anchor::Function
+        } else {
+            Anchor::Static
+        })
     }
 }

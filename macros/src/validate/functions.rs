@@ -59,6 +59,11 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
             &"callers of a weak function do not pass their location; remove `#[track_caller]`",
         );
     }
+    if !requests.overrides.is_empty()
+        && let Some(attribute) = function.attribute("target_feature")
+    {
+        errors.at(&attribute, &"callers of a weak function know nothing of this feature; remove `#[target_feature]`, and test for it inside");
+    }
     if !errors.any() && requests.placement.any().is_some() {
         placed(requests, function, is_method, errors);
     }

@@ -10,6 +10,8 @@ pub mod references;
 mod statics;
 pub mod table;
 
+use proc_macro2::Ident;
+
 use crate::errors::Errors;
 use crate::parse::{Item, Kind, Requests};
 use crate::target::Target;
@@ -57,7 +59,21 @@ pub fn for_target(target: &Target, requests: &Requests, item: &Item, errors: &mu
     let Some(last) = requests.applied.last() else {
         return;
     };
-    if target.is_portable {
+    if !target.is_supported {
+        let other = requests
+            .applied
+            .iter()
+            .find(|applied| applied.kind != Kind::Linkage);
+        if let Some(span) =
+            other
+                .map(|other| other.span)
+                .or(requests.placement.weak.as_ref().map(Ident::span))
+        {
+            errors.at_span(span, &"linkage does not know how this target's linker and start-up code gather sections, so it can only place items here; put this behind `cfg`");
+        }
+    } else if target.is_miri && !requests.overrides.is_empty() && matches!(item, Item::Static(_)) {
+        errors.at_span(last.span, &"Miri has no weak symbols, and takes a write to an immutable static for undefined behaviour; put the attribute behind `cfg_attr(not(miri), …)`");
+    } else if target.is_portable {
         // Only a linker that sorts constructors lets every entry register before any init function runs.
         let is_unordered = target.is_miri || !target.format.orders_constructors();
         if is_unordered && !requests.schedules.is_empty() {

@@ -5,7 +5,7 @@ use syn::LitStr;
 use crate::errors::Errors;
 use crate::parse::Item;
 use crate::parse::requests::{Placement, Visibility};
-use crate::target::{Role, Target};
+use crate::target::{Decoration, Role, Target};
 
 /// Whether assembly can hold `name` in quotes, and it has none of `forbidden`.
 fn is_plain(name: &LitStr, forbidden: &str) -> bool {
@@ -55,6 +55,10 @@ pub fn parameters(placement: &Placement, errors: &mut Errors) {
 pub fn for_target(target: &Target, placement: &Placement, item: &Item, errors: &mut Errors) {
     if let Some(section) = &placement.section {
         match target.format.role(&section.value.value()) {
+            _ if !target.has_sections => errors.at(
+                &section.value,
+                &"this target has no sections; leave `section` out for it with `cfg_attr`",
+            ),
             Err(reason) => errors.at(&section.value, &reason),
             Ok(role) => {
                 if let Some(reason) =
@@ -66,6 +70,18 @@ pub fn for_target(target: &Target, placement: &Placement, item: &Item, errors: &
                     errors.at(&section.value, &message);
                 }
             }
+        }
+    }
+    if let (Item::Function(function), Some(name)) = (item, &placement.name) {
+        // rustc spells an exported function's symbol, and we spell the others.
+        let is_jump = placement.align.is_some() && placement.section.is_some();
+        let is_ours = placement.weak.is_some() || placement.visibility() == Visibility::Hidden;
+        match target.format.decoration(&function.abi_name()) {
+            Decoration::ArgumentBytes if !is_jump => {}
+            Decoration::ArgumentBytes | Decoration::Other if is_jump || is_ours => {
+                errors.at(&name.word, &"with these parameters the symbol cannot be decorated as C does for this ABI; make the function `extern \"C\"`");
+            }
+            _ => {}
         }
     }
     let largest = target.format.largest_alignment();
@@ -105,7 +121,11 @@ fn danger(target: &Target, placement: &Placement, role: Role, item: &Item) -> Op
             Some("the loader or toolchain gives this section a meaning that the item could break")
         }
         (
-            Role::Code | Role::Custom | Role::CustomInFlash | Role::CustomInText,
+            Role::Code
+            | Role::Custom
+            | Role::CustomInFlash
+            | Role::CustomUnfilled
+            | Role::CustomInText,
             Item::Function(_),
         ) => None,
         (_, Item::Function(_)) => {

@@ -62,7 +62,7 @@ pub fn only_handler(vector: &str, at: &dyn ToTokens, errors: &mut Errors) {
 }
 
 fn overrides(facts: &Facts, path: &TokenStream, subject: &Subject, errors: &mut Errors) {
-    let is_function = matches!(subject, Subject::Function(_));
+    let is_function = matches!(subject, Subject::Function(..));
     let reason = match &facts.weak {
         Some(weak) if weak.is_function == is_function => {
             if is_repeated(format!("override:{}", weak.id.0)) {

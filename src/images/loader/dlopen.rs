@@ -52,9 +52,15 @@ impl Held {
     }
 
     /// Keeps the image loaded for good.
+    ///
+    /// The new reference is never given back, because dyld ignores `RTLD_NODELETE` beside `RTLD_NOLOAD`.
     pub(crate) fn pin(&self) -> bool {
         self.library.as_ref().is_none_or(|(name, handle)| {
-            reopen(name, libc::RTLD_NODELETE).inspect(|&again| close(again)) == Some(*handle)
+            let again = reopen(name, libc::RTLD_NODELETE);
+            if let Some(other) = again.filter(|again| again != handle) {
+                close(other);
+            }
+            again == Some(*handle)
         })
     }
 }

@@ -2,6 +2,8 @@
 
 #![no_std]
 #![no_main]
+// Newer compilers do this by default, and the tests expect no warning.
+#![warn(linker_messages)]
 
 mod collections;
 mod lifecycle;

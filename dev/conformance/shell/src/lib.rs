@@ -6,11 +6,19 @@ use core::fmt::{self, Write};
 
 #[cfg_attr(target_os = "none", path = "bare_metal.rs")]
 #[cfg_attr(target_os = "uefi", path = "uefi.rs")]
-#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
+#[cfg_attr(
+    any(
+        target_os = "wasi",
+        target_os = "emscripten",
+        all(target_os = "linux", any(target_env = "musl", target_arch = "x86"))
+    ),
+    path = "c_library.rs"
+)]
+#[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "wasm.rs")]
 #[cfg_attr(all(windows, target_env = "msvc"), path = "msvc.rs")]
 #[cfg_attr(
     any(
-        target_os = "linux",
+        all(target_os = "linux", target_env = "gnu", not(target_arch = "x86")),
         target_os = "macos",
         all(windows, target_env = "gnu")
     ),

@@ -4,7 +4,8 @@ use linkage_testkit::{Build, Package, Run};
 
 use crate::loader;
 
-/// One set, as the host and the plugin define its element `T`, and the outcome for the plugin's image.
+/// One set, as the host and the plugin define its element, and the outcome for the plugin's image. The
+/// element is `T`, or what follows the word `SET`.
 struct Case {
     name: &'static str,
     host: &'static str,
@@ -37,6 +38,21 @@ const fn unproved(name: &'static str, both: &'static str, checked: &'static str)
         checked,
         trusted: true,
     }
+}
+
+/// Two definitions that differ only in lifetimes which no description shows.
+const fn hidden(name: &'static str, host: &'static str, plugin: &'static str) -> Case {
+    Case {
+        name,
+        host,
+        plugin,
+        checked: "may hide a lifetime",
+        trusted: true,
+    }
+}
+
+const fn proved(name: &'static str, both: &'static str) -> Case {
+    unproved(name, both, "handed over")
 }
 
 const CASES: &[Case] = &[
@@ -150,6 +166,121 @@ const CASES: &[Case] = &[
         checked: "handed over",
         trusted: true,
     },
+    hidden(
+        "lifetime_in_an_alias",
+        "type A<'a> = &'a str; D struct T(fn(A));",
+        "type A<'a> = &'static str; D struct T(fn(A));",
+    ),
+    hidden(
+        "lifetime_in_the_element_itself",
+        "type A<'a> = &'a str; SET fn(A)",
+        "type A<'a> = &'static str; SET fn(A)",
+    ),
+    hidden(
+        "lifetime_in_a_result",
+        "type A<'a> = &'static str; D struct T(fn(&u8) -> A);",
+        "type A<'a> = &'a str; D struct T(fn(&u8) -> A);",
+    ),
+    hidden(
+        "lifetime_in_an_associated_type",
+        "pub trait A<'a> { type B; } impl<'a> A<'a> for u8 { type B = &'a str; }
+         D struct T(for<'a> fn(<u8 as A<'a>>::B));",
+        "pub trait A<'a> { type B; } impl<'a> A<'a> for u8 { type B = &'static str; }
+         D struct T(for<'a> fn(<u8 as A<'a>>::B));",
+    ),
+    hidden(
+        "lifetime_in_a_macro",
+        "macro_rules! a { () => { &str } } D struct T(fn(a!()));",
+        "macro_rules! a { () => { &'static str } } D struct T(fn(a!()));",
+    ),
+    hidden(
+        "alias_named_like_its_struct",
+        "D struct U<'a>(&'a str); D struct T(fn(U));",
+        "mod m { D struct U<'a>(&'a str); } type U = m::U<'static>; D struct T(fn(U));",
+    ),
+    hidden(
+        "alias_named_option",
+        "D struct T(fn(Option<&str>));",
+        "pub trait A { type B; } impl A for &str { type B = &'static str; }
+         type Option<X> = std::option::Option<<X as A>::B>; D struct T(fn(Option<&str>));",
+    ),
+    hidden(
+        "swapped_lifetimes",
+        "D struct U<'a, 'b>(&'a u8, &'b u8); type A<'a, 'b> = U<'a, 'b>;
+         D struct T(for<'a, 'b> fn(A<'a, 'b>) -> &'a u8);",
+        "D struct U<'a, 'b>(&'a u8, &'b u8); type A<'a, 'b> = U<'b, 'a>;
+         D struct T(for<'a, 'b> fn(A<'a, 'b>) -> &'a u8);",
+    ),
+    hidden(
+        "lifetime_in_an_inner_signature",
+        "type A<'a> = &'static str; D struct T(for<'a> fn(&'a u8, fn(A<'a>)));",
+        "type A<'a> = &'a str; D struct T(for<'a> fn(&'a u8, fn(A<'a>)));",
+    ),
+    hidden(
+        "lifetime_in_a_fields_alias",
+        "D struct U<'a>(&'a u8, &'a str); D struct T(U<'static>, fn(U));",
+        "type A<'a> = &'static str; D struct U<'a>(&'a u8, A<'a>); D struct T(U<'static>, fn(U));",
+    ),
+    hidden(
+        "lifetime_in_a_type_argument",
+        "D struct U<X>(X, &'static str); D struct T(fn(U<&str>));",
+        "D struct U<X>(&'static str, X); D struct T(fn(U<&str>));",
+    ),
+    hidden(
+        "lifetime_beside_a_phantom",
+        "use std::marker::PhantomData as P; D struct U<'a>((P<()>, &'a str, P<&'static ()>));
+         D struct T(fn(U));",
+        "use std::marker::PhantomData as P; D struct U<'a>((P<&'a ()>, &'static str, P<()>));
+         D struct T(fn(U));",
+    ),
+    hidden(
+        "lifetime_in_self",
+        "D struct U<'a, 'b>((&'a Self, &'a U<'b, 'b>)); D struct T(fn(U));",
+        "D struct U<'a, 'b>((&'a U<'a, 'b>, &'b Self)); D struct T(fn(U));",
+    ),
+    hidden(
+        "lifetime_in_a_bound",
+        "D struct U<'a, 'b, X: 'a>(&'a X, &'b u8); D struct T(fn(U<u8>));",
+        "D struct U<'a, 'b: 'a, X>(&'a X, &'b u8); D struct T(fn(U<u8>));",
+    ),
+    proved(
+        "references",
+        "D struct T(fn(&str, &mut [(&std::ffi::CStr, u8); 2]) -> &'static [u8], fn(fn(&u8)) -> !);",
+    ),
+    // The compiler is not asked about a macro, so this is proved as in an image without its findings.
+    proved(
+        "references_without_a_finding",
+        "macro_rules! a { () => { u8 } } D struct U(&'static str); D struct T(fn(&str, &[U]) -> a!());",
+    ),
+    proved(
+        "options",
+        "D struct U<'a>(Option<&'a str>, Option<for<'b> fn(&'b u8, &'a u8)>, Option<&'a Self>);
+         D struct T(for<'a> fn(Option<&'a U>, Option<fn(&str)>) -> Option<&'a str>);",
+    ),
+    proved(
+        "structs_with_lifetimes",
+        "D struct U<'a, 'b: 'a>(&'a &'b str, std::marker::PhantomData<fn(&'a ())>);
+         #[repr(u8)] D enum V<'a> { A(U<'a, 'static>), B }
+         D struct T(fn(&U, V<'_>), for<'a> fn(U<'a, 'a>) -> V<'a>, fn(&str) -> V);",
+    ),
+    proved(
+        "generic_structs",
+        "D struct W<X>(X); D struct U<'a, X, const N: usize>(&'a [W<X>; N], Option<&'a U<'a, X, N>>);
+         D struct T(fn(U<u8, 2>, W<u8>));",
+    ),
+    proved(
+        "aliases_without_lifetimes",
+        "type A = Option<(u8, [char; 2])>; D struct U<'a>(&'a A); D struct T(fn(U) -> A);",
+    ),
+    proved(
+        "static_arguments",
+        "pub trait A { type B; } impl A for &'static str { type B = u8; } type C<'a> = <&'a str as A>::B;
+         D struct U<'a>(&'a u8); D struct T(fn(C<'static>), fn(U<'static>, &str));",
+    ),
+    proved(
+        "aliases_that_are_never_lent",
+        "type A<'a> = &'a str; D struct U<'a>(A<'a>); D struct V(U<'static>); D struct T(V, fn(&V));",
+    ),
 ];
 
 /// Sets that differ in more than their element.
@@ -171,8 +302,9 @@ const PLUGIN_SETS: &str = "
 fn framework(version: &str, sets: &str, definition: impl Fn(&Case) -> &str) -> Package {
     let modules = CASES.iter().map(|case| {
         let definition = definition(case).replace("D ", "#[derive(linkage::Describe)] pub ");
+        let (definition, element) = definition.split_once("SET ").unwrap_or((&definition, "T"));
         format!(
-            "pub mod {} {{ {definition} #[linkage::set] pub static SET: linkage::Set<T>; }}\n",
+            "pub mod {} {{ {definition} #[linkage::set] pub static SET: linkage::Set<{element}>; }}\n",
             case.name
         )
     });
@@ -231,8 +363,9 @@ fn each_difference_or_doubt_is_named() {
     let lines = report("0.3.9");
     let (elements, sets) = lines.split_at(2 * CASES.len());
     for (case, pair) in CASES.iter().zip(elements.chunks(2)) {
+        let checked = pair[0].strip_prefix(&format!("{}: ", case.name));
         assert!(
-            pair[0].starts_with(&format!("{}: {}", case.name, case.checked)),
+            checked.is_some_and(|checked| checked.contains(case.checked)),
             "{pair:?}"
         );
         let unchecked = if case.trusted {

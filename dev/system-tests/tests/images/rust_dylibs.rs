@@ -35,7 +35,7 @@ fn a_plugin_may_be_a_rust_dylib() {
 fn entries_and_init_functions_outside_the_frameworks_dylib_are_found() {
     let framework = Package::dylib(
         "framework",
-        r#"#[linkage::set] pub static NAMES: linkage::OrderedSet<&str>;
+        r#"#[linkage::set(per_image)] pub static NAMES: linkage::OrderedSet<&str>;
         linkage::submit!(NAMES, "built in");
         #[linkage::init(unsafe)]
         pub fn start() { println!("framework: init") }"#,

@@ -6,6 +6,7 @@ mod error_locations;
 mod identity;
 mod long_chains;
 mod names;
+mod odd_programs;
 mod pairs;
 mod report;
 mod reserved_sections;

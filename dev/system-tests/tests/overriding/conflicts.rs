@@ -2,7 +2,7 @@
 //!
 //! In `dev` the linker finds the conflict, and under fat LTO the assembler does.
 
-use linkage_testkit::{CBuild, Linker, Package, Profile};
+use linkage_testkit::{CBuild, Linker, LinkerRelease, Package, Profile};
 
 use crate::{freestanding, weak};
 
@@ -43,23 +43,21 @@ fn in_two_crates(item: &str) -> Package {
     program(&[item, item])
 }
 
+fn names_a_conflict(error: &str, symbol: &str) -> bool {
+    let conflicts = ["duplicate symbol", "multiple definition", "already defined"];
+    error
+        .lines()
+        .any(|line| line.contains(symbol) && conflicts.iter().any(|words| line.contains(words)))
+}
+
 #[track_caller]
-fn assert_refused(program: &Package, linkers: &[Linker], message: &str) {
-    let dev = linkers.iter().map(|&linker| (linker, Profile::Dev));
-    for (linker, profile) in dev.chain([(Linker::Lld, Profile::FatLto)]) {
-        let error = freestanding::build(program)
-            .linker(linker)
-            .profile(profile)
-            .build_error();
-        let names_it = |line: &str| {
-            let conflicts = ["duplicate symbol", "multiple definition", "already defined"];
-            line.contains(message) && conflicts.iter().any(|words| line.contains(words))
-        };
-        assert!(
-            error.lines().any(names_it),
-            "{linker:?} {profile:?}: {error}"
-        );
+fn assert_refused(program: &Package, message: &str) {
+    let build = freestanding::build(program);
+    for link in build.link_with_every_linker() {
+        assert!(names_a_conflict(link.failure(), message), "{link:?}");
     }
+    let error = build.profile(Profile::FatLto).build_error();
+    assert!(names_a_conflict(&error, message), "fat LTO: {error}");
 }
 
 #[test]
@@ -77,19 +75,19 @@ fn one_of_each_builds() {
 #[test]
 fn two_overrides_of_a_function() {
     let message = "linkage.two_overrides_of.on_idle";
-    assert_refused(&in_two_crates(FUNCTION_OVERRIDE), &Linker::ALL, message);
+    assert_refused(&in_two_crates(FUNCTION_OVERRIDE), message);
 }
 
 #[test]
 fn two_overrides_of_a_static() {
     let message = "linkage.two_overrides_of.BAUD_RATE";
-    assert_refused(&in_two_crates(STATIC_OVERRIDE), &[Linker::Lld], message);
+    assert_refused(&in_two_crates(STATIC_OVERRIDE), message);
 }
 
 #[test]
 fn two_handlers_for_a_vector() {
     let message = "linkage.two_handlers_for.SYS_TICK";
-    assert_refused(&in_two_crates(HANDLER), &Linker::ALL, message);
+    assert_refused(&in_two_crates(HANDLER), message);
 }
 
 #[test]
@@ -108,7 +106,7 @@ fn within_one_crate_the_compiler_finds_the_second() {
 #[test]
 fn two_default_handlers() {
     let message = "linkage.two_handlers_for.LINKAGE_DEFAULT_HANDLER";
-    assert_refused(&in_two_crates(DEFAULT_HANDLER), &[Linker::Lld], message);
+    assert_refused(&in_two_crates(DEFAULT_HANDLER), message);
 }
 
 #[test]
@@ -116,7 +114,7 @@ fn two_tables_with_one_vector() {
     let table =
         r#"linkage::vector_table! { #[section = "more"] pub unsafe mod more { UART, SYS_TICK } }"#;
     let message = "linkage.two_tables_declare_the_vector.SYS_TICK";
-    assert_refused(&program(&[table]), &Linker::ALL, message);
+    assert_refused(&program(&[table]), message);
 }
 
 #[test]
@@ -124,16 +122,22 @@ fn an_override_in_rust_and_one_in_c() {
     let c = CBuild::new("unsigned char for_rust_function(void) { return 'c'; }").object();
     let sibling =
         freestanding::library("sibling", weak::RUST_OVERRIDES).dependency(&weak::named_defaults());
-    let program = freestanding::program("against_c", "use sibling as _;", "").dependency(&sibling);
+    let main = "putchar(named_defaults::for_rust::function().into())";
+    let program = freestanding::program("against_c", "use sibling as _;", main)
+        .dependency(&sibling)
+        .dependency(&weak::named_defaults());
     for profile in [Profile::Dev, Profile::FatLto] {
-        let error = freestanding::build(&program)
-            .linker(Linker::Lld)
-            .profile(profile)
-            .link(&c)
-            .build_error();
-        assert!(
-            error.contains("duplicate symbol: for_rust_function"),
-            "{profile:?}: {error}"
-        );
+        let build = freestanding::build(&program).profile(profile).link(&c);
+        for link in build.link_with_every_linker() {
+            // mold 1.10 misses this duplicate, as the manual warns.
+            if link.linker == LinkerRelease::Debian(Linker::Mold) {
+                assert_eq!(link.silent_success().run(), "r", "{profile:?}");
+                continue;
+            }
+            assert!(
+                names_a_conflict(link.failure(), "for_rust_function"),
+                "{profile:?}: {link:?}"
+            );
+        }
     }
 }

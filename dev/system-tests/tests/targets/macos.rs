@@ -1,4 +1,4 @@
-//! macOS programs cannot run here, so these tests follow the pointers that a run would.
+//! What a macOS program holds, read by following its pointers. The `apple` tests run it.
 
 use std::mem::offset_of;
 use std::ops::Range;

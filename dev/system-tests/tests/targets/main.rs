@@ -1,8 +1,13 @@
 //! Every object format and CPU. `cargo system-test --test targets NAME` runs the tests of one target.
 
+mod avr;
 mod bare_metal;
+mod classes;
+mod emscripten;
+mod folding;
 mod macos;
 mod matrix;
 mod portable;
 mod support;
+mod wasi;
 mod windows;

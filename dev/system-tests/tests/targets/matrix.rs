@@ -12,11 +12,16 @@ for_targets! { prints_the_expected_output:
     native_portable = NativePortable,
     aarch64_linux = Aarch64Linux,
     powerpc_linux = PowerPcLinux,
+    i686_linux = I686Linux,
+    musl = Musl,
     windows_gnu = WindowsGnu,
     windows_gnu_dll = WindowsGnuDll,
     windows_msvc = WindowsMsvc,
     uefi = Uefi,
     wasm = Wasm,
+    wasi_command = WasiCommand,
+    wasi_library = WasiLibrary,
+    emscripten = EmscriptenWithExit,
     cortex_m3 = CortexM3,
     cortex_m0 = CortexM0,
     riscv = RiscV,
@@ -49,6 +54,8 @@ fn prints_the_expected_output(target: Target) {
         let (program, report) = conformance::run(target, profile);
         report.assert_equals(&conformance::expected(), profile);
         assert_holds(&program.binary(), &USED_ITEMS, profile);
+        let warnings = conformance::warnings(target, profile);
+        assert!(warnings.is_empty(), "{profile:?}: {warnings:#?}");
     }
 }
 

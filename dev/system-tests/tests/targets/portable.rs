@@ -94,3 +94,17 @@ fn miri_configuration_has_every_entry() {
         "21\n"
     );
 }
+
+/// Without weak symbols an override is written over its default, which Miri would take for undefined behaviour.
+#[test]
+fn miri_configuration_never_writes_to_a_weak_static() {
+    let build = |items: &str| {
+        let source = format!(
+            "#[linkage::linkage(weak)] static LEVEL: u8 = 1; {items} fn main() {{ print!(\"{{LEVEL}}\") }}"
+        );
+        Build::new(&Package::bin("weak", &source)).cfg("miri")
+    };
+    assert_eq!(build("").build().run(), "1");
+    let error = build("#[linkage::overrides(LEVEL)] static HIGH: u8 = 2;").build_error();
+    assert!(error.contains("Miri has no weak symbols"), "{error}");
+}

@@ -18,18 +18,45 @@ fn illumos_compiles() {
     }
 }
 
-#[test]
-fn unknown_target_is_a_compile_error() {
-    let source = "#![no_std]\n#[linkage::set] pub static NUMBERS: linkage::Set<u32>;";
-    let error = Build::new(&Package::lib("numbers", source))
+/// Systems whose linker scripts or start-up code are not known, and a CPU without atomics.
+const PLACEMENT_ONLY: [&str; 3] = [
+    "powerpc64-ibm-aix",
+    "riscv32imc-esp-espidf",
+    "msp430-none-elf",
+];
+
+fn library_for(target: &str, source: &str) -> Build {
+    Build::new(&Package::lib("library", &format!("#![no_std] {source}")))
         .toolchain(Toolchain::Cross)
-        .target("powerpc64-ibm-aix")
-        .build_error();
-    assert!(
-        error.contains("linkage does not support this target"),
-        "{error}"
-    );
-    assert!(error.contains("due to 1 previous error"), "{error}");
+        .target(target)
+}
+
+#[test]
+fn an_unknown_system_can_place_items() {
+    let source = r#"
+        #[linkage::linkage(section = "own_data", used, align = 8)] static ID: [u8; 6] = *b"marked";
+        #[linkage::linkage(section = "own_code", used)] fn run() {}"#;
+    for target in PLACEMENT_ONLY {
+        let binary = library_for(target, source).build().binary();
+        for text in ["own_data", "own_code", "marked"] {
+            assert!(binary.contains(text.as_bytes()), "{target}: {text}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_system_refuses_the_rest_with_one_error() {
+    for target in PLACEMENT_ONLY {
+        for item in [
+            "#[linkage::set] pub static NUMBERS: linkage::Set<u32>;",
+            "#[linkage::init(unsafe)] pub fn start() {}",
+            "#[linkage::linkage(weak)] pub fn idle() {}",
+        ] {
+            let error = library_for(target, item).build_error();
+            assert!(error.contains("it can only place items here"), "{error}");
+            assert!(error.contains("due to 1 previous error"), "{error}");
+        }
+    }
 }
 
 /// Expects one error, which holds `message`.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Report, Target};
-use crate::{Artifact, Build, Package, Profile, repository};
+use crate::{Artifact, Build, Diagnostic, Package, Profile, repository};
 
 /// The least and the most that the toolchain does to a program.
 pub const PROFILES: [Profile; 2] = [Profile::Dev, Profile::FatLto];
@@ -18,15 +18,22 @@ pub const USED_ITEMS: [&str; 3] = [
 /// Builds it. [`Target::run`] runs the result.
 #[track_caller]
 pub fn build(target: Target, profile: Profile) -> Artifact {
+    configured(target, profile).build()
+}
+
+/// What rustc warns of when it builds it, which includes whatever the linker prints.
+#[track_caller]
+pub fn warnings(target: Target, profile: Profile) -> Vec<Diagnostic> {
+    configured(target, profile).diagnostics("build")
+}
+
+fn configured(target: Target, profile: Profile) -> Build {
     let package = if target.is_library() {
         "dev/conformance/app-library"
     } else {
         "dev/conformance/app"
     };
-    target
-        .configure(Build::of_folder(package))
-        .profile(profile)
-        .build()
+    target.configure(Build::of_folder(package)).profile(profile)
 }
 
 /// Builds and runs it, and returns the file and what it printed.

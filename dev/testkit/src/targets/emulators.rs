@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{Artifact, Finished, Run, repository};
 
 /// A command that is killed if it hangs, as firmware does after a fault.
-pub(super) fn with_deadline(program: &str) -> Command {
+pub(crate) fn with_deadline(program: &str) -> Command {
     let mut command = Command::new("timeout");
     command.args(["--verbose", "--kill-after=5", "180", program]);
     command
@@ -82,5 +82,23 @@ pub fn call_wasm_exports(module: &Artifact, exports: &[&str]) -> Finished {
         .arg(repository().join("dev/conformance/hosts/run-wasm.mjs"))
         .arg(module.path())
         .args(exports)
+        .finish()
+}
+
+/// The same for a WASI library. Given no exports, it runs a command.
+#[track_caller]
+pub fn call_wasi_exports(module: &Artifact, exports: &[&str]) -> Finished {
+    with_deadline("node")
+        .args(["--no-warnings", "--experimental-wasi-unstable-preview1"])
+        .arg(repository().join("dev/conformance/hosts/run-wasi.mjs"))
+        .arg(module.path())
+        .args(exports)
+        .finish()
+}
+
+#[track_caller]
+pub(super) fn run_emscripten(module: &Artifact) -> Finished {
+    with_deadline("node")
+        .arg(module.path().with_extension("js"))
         .finish()
 }

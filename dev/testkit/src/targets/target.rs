@@ -1,6 +1,6 @@
 //! The table of targets: how each is built and run.
 
-use super::{emulators, wine};
+use super::{avr, c_libraries, emulators, wine};
 use crate::{Artifact, Build, Finished, Run, Toolchain, repository};
 
 /// A system, or a way of building for one, that the tests cover.
@@ -18,6 +18,10 @@ pub enum Target {
     Aarch64Linux,
     /// 32-bit big-endian Linux, without stable `asm!`.
     PowerPcLinux,
+    /// 32-bit x86 Linux.
+    I686Linux,
+    /// Linux with musl, linked statically.
+    Musl,
     /// A Windows program, linked by GNU ld.
     WindowsGnu,
     /// A Windows DLL, linked by GNU ld.
@@ -28,6 +32,16 @@ pub enum Target {
     Uefi,
     /// A WebAssembly module.
     Wasm,
+    /// A WASI program.
+    WasiCommand,
+    /// A WASI library.
+    WasiLibrary,
+    /// A program for Node, linked by Emscripten. Its runtime outlives `main`.
+    Emscripten,
+    /// The same, with a runtime that exits when `main` returns.
+    EmscriptenWithExit,
+    /// Firmware for an ATmega328P, built on [`avr::firmware`]. The conformance program does not fit in its RAM.
+    Avr,
     /// Firmware on cortex-m-rt.
     CortexM3,
     /// The same, for a core without compare-and-swap.
@@ -59,11 +73,16 @@ impl Target {
             }
             Self::Aarch64Linux => "aarch64-unknown-linux-gnu",
             Self::PowerPcLinux => "powerpc-unknown-linux-gnu",
+            Self::I686Linux => "i686-unknown-linux-gnu",
+            Self::Musl => "x86_64-unknown-linux-musl",
             Self::WindowsGnu | Self::WindowsGnuDll => "x86_64-pc-windows-gnu",
             Self::WindowsMsvc => "x86_64-pc-windows-msvc",
             Self::Uefi => "x86_64-unknown-uefi",
             Self::Uefi32 => "i686-unknown-uefi",
             Self::Wasm => "wasm32-unknown-unknown",
+            Self::WasiCommand | Self::WasiLibrary => "wasm32-wasip1",
+            Self::Emscripten | Self::EmscriptenWithExit => "wasm32-unknown-emscripten",
+            Self::Avr => "avr-none",
             Self::CortexM3 => "thumbv7m-none-eabi",
             Self::CortexM0 => "thumbv6m-none-eabi",
             Self::RiscV => "riscv32imac-unknown-none-elf",
@@ -81,7 +100,7 @@ impl Target {
         use Target::*;
         matches!(
             self,
-            WindowsGnuDll | Wasm | Ios | Android | FreeBsd | Fuchsia
+            WindowsGnuDll | Wasm | WasiLibrary | Ios | Android | FreeBsd | Fuchsia
         )
     }
 
@@ -95,6 +114,13 @@ impl Target {
             Self::AddressSanitizer => with_address_sanitizer(build),
             Self::Aarch64Linux => build.rustflag("-Clinker=aarch64-linux-gnu-gcc"),
             Self::PowerPcLinux => build.rustflag("-Clinker=powerpc-linux-gnu-gcc"),
+            Self::I686Linux => c_libraries::glibc_32_bit(build),
+            Self::Musl => c_libraries::musl(build),
+            Self::WasiCommand => c_libraries::wasi_command(build),
+            Self::WasiLibrary => c_libraries::wasi_library(build),
+            Self::Emscripten => c_libraries::emscripten(build),
+            Self::EmscriptenWithExit => c_libraries::emscripten(build).link_arg("-sEXIT_RUNTIME"),
+            Self::Avr => c_libraries::avr(build),
             Self::WindowsMsvc => without_c_library(build)
                 .link_arg("/subsystem:console")
                 .link_arg("/entry:mainCRTStartup")
@@ -127,6 +153,12 @@ impl Target {
             Self::PowerPcLinux => {
                 emulators::run_linux("qemu-ppc", "/usr/powerpc-linux-gnu", program)
             }
+            Self::I686Linux => emulators::run_linux("qemu-i386", "/", program),
+            Self::Musl => program.command().finish(),
+            Self::WasiCommand => emulators::call_wasi_exports(program, &[]),
+            Self::WasiLibrary => emulators::call_wasi_exports(program, &["run", "finish"]),
+            Self::Emscripten | Self::EmscriptenWithExit => emulators::run_emscripten(program),
+            Self::Avr => avr::boot(program),
             Self::WindowsGnu | Self::WindowsMsvc => wine::run(program),
             Self::WindowsGnuDll => wine::drive_dll(program, &["load", "run", "unload"]),
             Self::Uefi => emulators::boot_uefi(program),

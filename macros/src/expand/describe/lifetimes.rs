@@ -35,6 +35,26 @@ pub fn digest(input: &Described) -> u64 {
     Identity::hash(&[&uses.join(" ")]).0
 }
 
+/// Whether the digest tells the type's bounds from all others. It lists their lifetimes with nothing between
+/// them, so `<'a, 'b: 'a, T>` and `<'a, 'b, T: 'a>` are alike to it.
+pub fn has_clear_bounds(input: &Described) -> bool {
+    let is_clear = |parameter: &syn::LifetimeParam| {
+        let mut bounds = parameter.bounds.iter();
+        bounds.all(|bound| !input.is_generic() && bound.ident != parameter.lifetime.ident)
+    };
+    !are_spelt(&input.generics.where_clause) && input.generics.lifetimes().all(is_clear)
+}
+
+/// How many lifetimes are spelt among `tokens`.
+pub fn count(tokens: &dyn ToTokens) -> usize {
+    pattern(tokens.to_token_stream(), &[]).matches(',').count()
+}
+
+/// Whether any is.
+pub fn are_spelt(tokens: &dyn ToTokens) -> bool {
+    count(tokens) != 0
+}
+
 /// The lifetimes among `tokens`, each as the position of its parameter, or `-`.
 fn pattern(tokens: TokenStream, declared: &[String]) -> String {
     let mut pattern = String::new();

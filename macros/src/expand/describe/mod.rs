@@ -2,6 +2,7 @@
 
 mod enums;
 mod lifetimes;
+mod shown;
 mod stand_ins;
 
 use proc_macro2::{Literal, TokenStream};
@@ -128,6 +129,8 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
     };
 
     let (mut bounds, mut arguments) = (TokenStream::new(), TokenStream::new());
+    let is_borrowing = input.generics.lifetimes().next().is_some();
+    let mut has_lifetimes = quote!(#is_borrowing);
     for parameter in input.generics.type_params() {
         // A parameter that only skipped fields use needs no description.
         let name = &parameter.ident;
@@ -137,6 +140,7 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
         {
             bounds.extend(quote!(#name: #krate::Describe,));
             arguments.extend(quote!(<#name as #krate::Describe>::TYPE,));
+            has_lifetimes.extend(quote!(|| <#name as #krate::Describe>::HAS_LIFETIMES));
         } else {
             arguments.extend(quote!(#krate::format::TypeRef::NONE,));
         }
@@ -146,7 +150,18 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
         .map(|clause| &clause.predicates)
         .to_tokens(&mut bounds);
 
-    let (shape, flags) = (ident(shape), flags(krate, &input.repr));
+    let (shape, mut flags) = (ident(shape), flags(krate, &input.repr));
+    let (mut shows_lifetimes, mut claims) = (None, Vec::new());
+    if is_borrowing {
+        let answer = shown::in_fields(input);
+        shows_lifetimes = Some(quote!(const SHOWS_LIFETIMES: ::core::primitive::bool = #answer;));
+        claims.extend(shown::claims(input));
+        // An `if` would keep a generic type's description from being promoted to a constant.
+        flags.extend(quote! {
+            | <#own as #krate::Describe>::SHOWS_LIFETIMES as ::core::primitive::usize
+                * #krate::format::flags::LIFETIMES_SHOWN
+        });
+    }
     let (name, lifetimes) = (
         label(&input.name),
         Literal::u64_suffixed(lifetimes::digest(input)),
@@ -191,11 +206,19 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
                 const NAME: &'static ::core::primitive::str = ::core::concat!(::core::module_path!(), "::", #name);
             }
 
+            // SAFETY: every size, offset and tag in the description comes from the compiler.
             #[automatically_derived]
             unsafe impl #parameters #krate::Describe for #ty where #bounds {
                 const TYPE: #krate::format::TypeRef = #reference;
                 const NICHE: ::core::option::Option<#krate::__private::Niche> = #niche;
+                const HAS_LIFETIMES: ::core::primitive::bool = #has_lifetimes;
+                #shows_lifetimes
             }
+
+            #(
+                #[automatically_derived]
+                unsafe impl #parameters #krate::__private::Meets<#claims> for #ty #clause {}
+            )*
         };
     }
 }

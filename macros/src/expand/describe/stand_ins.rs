@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, PathArguments, ReturnType, Type, TypeFnPtr};
 
-use super::{flag_list, in_static, own_type};
+use super::{flag_list, in_static, own_type, shown};
 use crate::expand::types;
 use crate::parse::describe::Described;
 use crate::parse::{mention, parameter_name, ungrouped};
@@ -113,7 +113,9 @@ impl<'a> StandIns<'a> {
         let ty = quote!(#lifetimes #unsafety #abi fn(#(#parameters),*) #output);
 
         let (is_listed, mut arguments) = (self.is_concrete(&ty), TokenStream::new());
+        let mut is_shown = quote!(false);
         if is_listed {
+            is_shown = shown::in_signature(krate, function);
             let result = match output {
                 ReturnType::Type(_, result) if !matches!(ungrouped(result), Type::Never(_)) => {
                     result.to_token_stream()
@@ -136,7 +138,7 @@ impl<'a> StandIns<'a> {
             krate,
             &quote! {
                 #krate::format::Type {
-                    flags: #flags,
+                    flags: #flags | if #is_shown { #krate::format::flags::LIFETIMES_SHOWN } else { 0 },
                     arguments: #krate::format::List::new(&[#arguments]),
                     ..#krate::format::Type::of::<#name>(#krate::format::Shape::Function, #signature)
                 }
@@ -146,6 +148,7 @@ impl<'a> StandIns<'a> {
             #[repr(transparent)]
             struct #name(fn());
 
+            // SAFETY: it is laid out as a function pointer, and described as one.
             unsafe impl #krate::Describe for #name {
                 const TYPE: #krate::format::TypeRef = #reference;
                 const NICHE: ::core::option::Option<#krate::__private::Niche> = #krate::__private::FUNCTION_NICHE;
