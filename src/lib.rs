@@ -33,7 +33,9 @@ if_supported! {
     pub use routines::{run_fini, run_init};
     pub use set::Set;
 }
-pub use linkage_attr_macros::{entry, fini, handler, init, linkage, overrides, set};
+pub use linkage_attr_macros::{
+    entry, fini, handler, init, link_dependencies, linkage, overrides, required, set,
+};
 
 /// Adds an unnamed entry to a set. It is an item, so it fits inside your own macros.
 ///

@@ -1,6 +1,6 @@
 //! Init functions that ran before this test program's `main`.
 
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use linkage::Set;
 
@@ -42,6 +42,40 @@ fn init_functions_run_from_low_priority_to_high() {
     }
 
     assert_eq!(ran("priority"), ["0", "200", "1000", "65534", "default"]);
+}
+
+#[test]
+fn late_comes_after_every_number() {
+    #[linkage::init(unsafe, priority = late)]
+    fn freeze() {
+        record("late: late");
+    }
+    #[linkage::init(unsafe, priority = 65535)]
+    fn numbered() {
+        record("late: 65535");
+    }
+
+    assert_eq!(ran("late"), ["65535", "late"]);
+}
+
+#[test]
+fn a_lazy_static_is_filled_at_its_turn() {
+    #[linkage::init(unsafe, priority = 300, after = load)]
+    static TABLE: LazyLock<u8> = LazyLock::new(|| {
+        record("lazy: table");
+        7
+    });
+    #[linkage::init(unsafe)]
+    fn load() {
+        record("lazy: load");
+    }
+    #[linkage::init(unsafe, priority = 200, after = TABLE)]
+    fn reader() {
+        record("lazy: reader");
+    }
+
+    assert_eq!(ran("lazy"), ["load", "table", "reader"]);
+    assert_eq!(*TABLE, 7);
 }
 
 #[test]

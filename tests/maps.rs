@@ -1,6 +1,7 @@
 //! `Map`, as linked into this test program.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::panic::{self, UnwindSafe};
 
 use linkage::Map;
@@ -44,6 +45,41 @@ fn get_and_then_index_of_gives_the_keys_rank() {
     assert_eq!(ranks, [Some(3), Some(0), Some(1)]);
     assert_eq!(PORTS.index_of(&SSH), Some(3));
     assert_eq!(PORTS.index_of(&Box::new(SSH)), None);
+}
+
+#[test]
+fn get_index_undoes_index_of() {
+    assert_eq!(PORTS.get_index(0), Some(("http", &80)));
+    assert_eq!(PORTS.index_of(PORTS.get_index(3).unwrap().1), Some(3));
+    assert_eq!(
+        [4, usize::MAX].map(|index| PORTS.get_index(index)),
+        [None; 2]
+    );
+}
+
+#[test]
+fn range_yields_and_panics_as_a_btree_map_does() {
+    let model: BTreeMap<_, _> = PORTS.iter().collect();
+    let keys = ["", "http", "httpa", "https", "ssh", "z"].map(String::from);
+    let bounds = || {
+        let both = keys
+            .iter()
+            .flat_map(|key| [Included(&**key), Excluded(&**key)]);
+        both.chain([Unbounded])
+    };
+    for range in bounds().flat_map(|start| bounds().map(move |end| (start, end))) {
+        let ours = panic::catch_unwind(|| Vec::from_iter(PORTS.range(range)));
+        let theirs = panic::catch_unwind(|| {
+            Vec::from_iter(
+                model
+                    .range::<str, _>(range)
+                    .map(|(key, port)| (*key, *port)),
+            )
+        });
+        assert_eq!(ours.ok(), theirs.ok(), "{range:?}");
+    }
+    assert_eq!(PORTS.range(..).len(), 4);
+    assert_eq!(PORTS.range("h".."s").next_back(), Some(("https", &443)));
 }
 
 #[test]

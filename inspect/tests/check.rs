@@ -140,7 +140,7 @@ fn it_lists_what_an_unnamed_dependency_lost_and_its_advice_works() {
     init function my_plugin::start
     fini function my_plugin::stop
     override my_plugin::hello
-    fix: add `use my_plugin as _;` to the crate `advised`, in src/main.rs
+    fix: add `use my_plugin as _;` or `linkage::link_dependencies!();` to the crate `advised`, in src/main.rs
 ";
     assert!(
         finished.stdout.replace('\\', "/").ends_with(expected),

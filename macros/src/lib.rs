@@ -57,8 +57,10 @@ pub fn entry(parameters: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Runs an `fn()` before `main`, or when its library is loaded. Prefer a set or a `LazyLock`.
 ///
-/// `priority = 0..=65535` runs low to high, and is 65535 if left out. `after = path` makes another init
-/// function run first, and may be repeated. A panic aborts.
+/// `priority = 0..=65535` runs low to high, and is 65535 if left out; `priority = late` comes after all.
+/// `after = path` makes another init function run first, and may be repeated. A panic aborts.
+///
+/// On a static that is a `LazyLock`, it fills that at its turn.
 ///
 /// It needs `unsafe`: you vouch that the function is sound outside `main`, where the standard library
 /// promises little.
@@ -80,6 +82,21 @@ pub fn fini(parameters: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn overrides(parameters: TokenStream, item: TokenStream) -> TokenStream {
     pipeline::attribute(Kind::Overrides, parameters.into(), item.into()).into()
+}
+
+/// Declares a function or an immutable static that exactly one [`overrides`](macro@overrides) supplies:
+/// `pub fn now() -> u64;`. With none, or two, the link fails.
+#[proc_macro_attribute]
+pub fn required(parameters: TokenStream, item: TokenStream) -> TokenStream {
+    pipeline::attribute(Kind::Required, parameters.into(), item.into()).into()
+}
+
+/// Links every crate that this one depends on, so that no entry, override or init function is forgotten.
+///
+/// Write it once, in the crate root. `except = [one, two]` leaves those crates out.
+#[proc_macro]
+pub fn link_dependencies(input: TokenStream) -> TokenStream {
+    pipeline::link_dependencies(input.into()).into()
 }
 
 /// Handles one vector of a `vector_table!`, or with `default` all that have no handler.

@@ -103,6 +103,8 @@ pub struct DeclaredWeak {
     pub label: String,
     pub symbol: String,
     pub is_hidden: bool,
+    /// It has no default.
+    pub is_required: bool,
 }
 
 /// What a declaration's macro knows. A function can be several things at once.
@@ -133,7 +135,10 @@ impl Facts {
         if let Some(weak) = &self.weak {
             let kind = if weak.is_function { "fn" } else { "static" };
             let (id, label, symbol) = (weak.id.0, &weak.label, &weak.symbol);
-            text += &format!("{kind} {id} {label} {symbol} {}\n", weak.is_hidden);
+            text += &format!(
+                "{kind} {id} {label} {symbol} {} {}\n",
+                weak.is_hidden, weak.is_required
+            );
         }
         for (phase, id) in &self.routines {
             text += &format!("{} {}\n", phase.name(), id.0);
@@ -164,6 +169,7 @@ impl Facts {
                     label: next()?,
                     symbol: next()?,
                     is_hidden: next()? == "true",
+                    is_required: next()? == "true",
                 });
             } else {
                 let kinds = [SetKind::Set, SetKind::OrderedSet, SetKind::Map];

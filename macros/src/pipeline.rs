@@ -8,12 +8,13 @@ use quote::{ToTokens, quote};
 
 use crate::errors::Errors;
 use crate::expand::{self, Context};
+use crate::identity::compilation;
 use crate::message::{Facts, Phase, Reader};
 use crate::parse::describe::Described;
 use crate::parse::marker::{self, Marker};
 use crate::parse::reference::{Purpose, Reference};
 use crate::parse::requests::Submission;
-use crate::parse::{Applied, Item, Kind, Requests, crate_path, opaque, table};
+use crate::parse::{Applied, Item, Kind, Requests, crate_path, dependencies, opaque, table};
 use crate::target::Target;
 use crate::validate;
 
@@ -133,7 +134,7 @@ fn answer(message: &mut Reader, errors: &mut Errors) -> Option<TokenStream> {
                 Facts::from_text(&message.text()?)?,
                 Reference::read(message)?,
             );
-            validate::references::check(&facts, &reference, errors);
+            validate::references::check(&cx.target, &facts, &reference, errors);
             match errors.any() {
                 true => expand::after_wrong_reference(&reference),
                 false => expand::reference(cx, &facts, reference).unwrap_or_default(),
@@ -179,6 +180,17 @@ pub fn first_entry(input: TokenStream) -> Option<TokenStream> {
         purpose: Purpose::Contribute,
     };
     Some(quote!(#path! { #request }))
+}
+
+pub fn link_dependencies(input: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let except = dependencies::exceptions(input, &mut errors);
+    let dependencies = compilation::dependencies().unwrap_or_else(|| {
+        let message = "this compiler's arguments cannot be read, so its dependencies are unknown; write `use dependency as _;` for each";
+        errors.at_span(Span::call_site(), &message);
+        Vec::new()
+    });
+    errors.before(expand::dependencies::link(&dependencies, &except))
 }
 
 pub fn describe(item: TokenStream) -> TokenStream {

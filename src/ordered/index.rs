@@ -82,6 +82,7 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
             self.fill(&state.by_identity, by_identity, precedes);
         });
         self.bisect(|position| identity_at(by_identity(position).get()).cmp(&wanted))
+            .ok()
             .map(|position| by_identity(position).get())
     }
 
@@ -125,17 +126,18 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
     }
 
     /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
-    fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Option<usize> {
+    /// Without one, the error is where it would go.
+    fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Result<usize, usize> {
         let mut range = 0..self.records.len();
         while !range.is_empty() {
             let middle = range.start.midpoint(range.end);
             match compare(middle) {
                 Ordering::Less => range.start = middle + 1,
                 Ordering::Greater => range.end = middle,
-                Ordering::Equal => return Some(middle),
+                Ordering::Equal => return Ok(middle),
             }
         }
-        None
+        Err(range.start)
     }
 }
 
@@ -157,8 +159,13 @@ impl<K: Key, V> Index<K, V, true> {
         if HASHES {
             lookup::find(self.records, query)
         } else {
-            self.bisect(|rank| self.sorted(rank).key.order(query))
-                .map(|rank| self.sorted(rank))
+            self.rank_of_key(query).ok().map(|rank| self.sorted(rank))
         }
+    }
+
+    /// The rank of the key `query`, or else the rank that it would have.
+    pub(super) fn rank_of_key(self, query: K::Query<'_>) -> Result<usize, usize> {
+        self.build_ranks();
+        self.bisect(|rank| self.sorted(rank).key.order(query))
     }
 }

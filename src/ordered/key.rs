@@ -12,7 +12,7 @@ use crate::Describe;
 )]
 pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     /// What `get` takes: any `&str`, or the integer.
-    type Query<'a>: Copy;
+    type Query<'a>: Copy + Ord;
 
     #[doc(hidden)]
     fn as_query(self) -> Self::Query<'static>;

@@ -1,6 +1,7 @@
 //! The map.
 
-use core::{fmt, ops};
+use core::fmt;
+use core::ops::{self, Bound, RangeBounds};
 
 use super::{Index, IndexState, Key, Record, ranked_iterator};
 use crate::Set;
@@ -89,6 +90,68 @@ impl<K: Key, V> Map<K, V> {
     #[must_use]
     pub fn index_of(&self, entry: &V) -> Option<usize> {
         self.index().rank_of(entry)
+    }
+
+    /// The key and the entry at `index` in key order.
+    #[inline]
+    #[must_use]
+    pub fn get_index(&self, index: usize) -> Option<(K, &'static V)> {
+        let record = self.index().at(index)?;
+        Some((record.key, record.value()))
+    }
+
+    /// Each key in `range` with its entry, in key order.
+    ///
+    /// ```
+    /// #[linkage::set]
+    /// static PORTS: linkage::Map<u16, &str>;
+    ///
+    /// linkage::submit!(PORTS, "ssh", key = 22);
+    /// linkage::submit!(PORTS, "proxy", key = 8080);
+    ///
+    /// fn main() {
+    ///     assert!(PORTS.range(..1024).eq([(22, &"ssh")]));
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// If the range starts after its end, or both its bounds exclude one key.
+    #[must_use]
+    #[track_caller]
+    pub fn range<'q>(&self, range: impl RangeBounds<K::Query<'q>>) -> MapIter<K, V> {
+        use Bound::{Excluded, Included, Unbounded};
+
+        let (start, end) = (range.start_bound().cloned(), range.end_bound().cloned());
+        match (start, end) {
+            (Excluded(start), Excluded(end)) if start == end => {
+                panic!("both bounds of the range exclude one key")
+            }
+            (Included(start) | Excluded(start), Included(end) | Excluded(end)) if start > end => {
+                panic!("the range starts after its end")
+            }
+            _ => {}
+        }
+        let MapIter { index, ranks: all } = self.iter();
+        let before = |key| index.rank_of_key(key).unwrap_or_else(|rank| rank);
+        let after = |key| {
+            index
+                .rank_of_key(key)
+                .map_or_else(|rank| rank, |rank| rank + 1)
+        };
+        let start = match start {
+            Included(key) => before(key),
+            Excluded(key) => after(key),
+            Unbounded => all.start,
+        };
+        let end = match end {
+            Included(key) => after(key),
+            Excluded(key) => before(key),
+            Unbounded => all.end,
+        };
+        MapIter {
+            index,
+            ranks: start..end,
+        }
     }
 
     /// Each key with its entry, in key order. Strings sort by their bytes.

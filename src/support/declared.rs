@@ -1,6 +1,7 @@
 //! The type that a set or a weak item leaves under its name, and the checks that use it.
 
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 use crate::ordered::Record;
 use crate::{Map, OrderedSet, Set};
@@ -88,6 +89,21 @@ pub const fn check_declared<D: Declared>(id: u64) {
         id == D::ID,
         "this path names more than one thing: import the declaration by name, or write its full path"
     );
+}
+
+/// A static that fills itself when it is first dereferenced.
+#[diagnostic::on_unimplemented(
+    message = "a `{Self}` has its value already, so there is nothing to initialise",
+    label = "make this a `std::sync::LazyLock`, or remove `#[linkage::init]`"
+)]
+pub trait Lazy: Deref {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Deref> Lazy for T {}
+
+/// Fills `lazy`.
+pub fn force<T: Lazy>(lazy: &T) {
+    let _: &T::Target = lazy;
 }
 
 /// Checks that two paths name one function. The error shows this name, so it holds the remedy.

@@ -15,8 +15,8 @@ use crate::{Error, Memory, Result, Set, limits};
 pub struct Routine {
     /// Its module path and name.
     pub path: String,
-    /// Its priority. `after` can make it run before its turn.
-    pub priority: u16,
+    /// Its priority: 0 to 65535, or [`Routine::LATE`]. `after` can make it run before its turn.
+    pub priority: u32,
     /// The paths of the functions in this image that it names with `after`.
     pub after: Vec<String>,
     /// Its package, as `name@version`.
@@ -98,9 +98,16 @@ fn path(registration: &Registration, budget: &mut Budget) -> Result<String> {
         .join("::"))
 }
 
-fn priority(key: &Key) -> Result<u16> {
+impl Routine {
+    /// The priority that is written `late`.
+    pub const LATE: u32 = 1 << 16;
+}
+
+fn priority(key: &Key) -> Result<u32> {
     let priority = match key {
-        Key::Signed(number) => u16::try_from(*number).ok(),
+        Key::Signed(number) => u32::try_from(*number)
+            .ok()
+            .filter(|number| *number <= Routine::LATE),
         _ => None,
     };
     priority.ok_or_else(|| Error::damaged("an init or fini function has an impossible priority"))

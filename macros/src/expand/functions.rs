@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::companion::{Companion, ask};
+use super::routines::Action;
 use super::symbols::Aliased;
 use super::{Context, entry, handler, in_block, near, placed_functions, routines, vouched, weak};
 use crate::identity::compilation;
@@ -41,7 +42,12 @@ pub fn expand(
     let (id, mut facts) = (Identity::new("function", &function.name), Facts::default());
     let mut registrations = entries(requests, &function.name);
     for schedule in &requests.schedules {
-        registrations.push(routines::register(cx, schedule, &function, id));
+        let action = if function.abi.is_some() {
+            Action::CallForeign
+        } else {
+            Action::Call
+        };
+        registrations.push(routines::register(cx, schedule, &function.name, action, id));
         facts.routines.push((schedule.phase, id));
     }
     for path in &requests.overrides {
@@ -54,7 +60,7 @@ pub fn expand(
         );
         registrations.push(ask(path, Purpose::Override { site, subject }));
     }
-    let mut output = if placement.weak.is_some() {
+    let mut output = if placement.weak.is_some() || requests.find(Kind::Required).is_some() {
         let (definition, weak) = weak::function(cx, placement, &function, id);
         facts.weak = Some(weak);
         definition

@@ -1,6 +1,7 @@
 //! Writes the code for requests that have passed validation.
 
 mod companion;
+pub mod dependencies;
 pub mod describe;
 pub mod entry;
 mod functions;
@@ -24,7 +25,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use crate::message::Facts;
 use crate::parse::reference::{Purpose, Reference, Subject, Undefined};
 use crate::parse::requests::Declaration;
-use crate::parse::{Attributes, Item, Requests};
+use crate::parse::{Attributes, Item, Kind, Requests};
 use crate::target::Target;
 
 /// What every expansion needs.
@@ -108,7 +109,10 @@ pub fn after_mistake(
         Item::Static(item) if requests.set.is_some() && cx.target.is_supported => {
             sets::declare(cx, &item, &Declaration::default())
         }
-        _ if requests.set.is_some() => TokenStream::new(),
+        // As written, these lack a value or a body.
+        _ if requests.set.is_some() || requests.find(Kind::Required).is_some() => {
+            TokenStream::new()
+        }
         Item::Function(function) => functions::after_mistake(cx, requests, *function, written),
         Item::Impl(block) => methods::annotate(cx, &block),
         _ => written,

@@ -31,26 +31,31 @@ pub fn answer(
         weak.id,
         &images::default_is_elsewhere(weak),
     ));
+    // Without a default to write over, the override's own static can be the variable.
+    let (symbol, proof) = (&weak.symbol, weak.proof());
+    let export = (weak.is_required && !weak.is_alias(cx)).then(|| {
+        note.extend(quote!(#[unsafe(export_name = #proof)] extern "C" fn __linkage_proof() {}));
+        quote!(#[unsafe(export_name = #symbol)])
+    });
+    let install = |aliased| match weak.is_alias(cx) {
+        true => Some(strong_alias(cx, weak, &aliased)),
+        false => (!weak.is_required).then(|| overwrite(cx, weak, site, &expected)),
+    };
     match subject {
         Subject::Function(name, bytes) => {
-            let replacement = match cx.target.has_weak_symbols {
-                true => {
-                    let alias = strong_alias(
-                        cx,
-                        weak,
-                        &Aliased {
-                            path: name.to_token_stream(),
-                            bytes: bytes.clone(),
-                        },
-                    );
-                    quote!(const _: #expected = #name; #alias)
-                }
-                false => {
-                    let write = overwrite(cx, weak, site, &expected);
-                    quote!(static #storage: #expected = #name; #write)
-                }
+            let pointer = match weak.is_alias(cx) {
+                true => quote!(const _),
+                false => quote!(#export static #storage),
             };
-            quote!(const _: () = #private::check_declared::<#path>(#number); #replacement #claim #note)
+            let replacement = install(Aliased {
+                path: name.to_token_stream(),
+                bytes: bytes.clone(),
+            });
+            quote! {
+                const _: () = #private::check_declared::<#path>(#number);
+                #pointer: #expected = #name;
+                #replacement #claim #note
+            }
         }
         Subject::Static(item) => {
             let Undefined {
@@ -63,15 +68,12 @@ pub fn answer(
             } = &**item;
             // The optimiser takes two statics to be at two addresses, so both names are the one symbol.
             let declaration = statics::declaration(cx, head, false, name, ty, &weak.symbol);
-            let replacement = match cx.target.has_weak_symbols {
-                true => strong_alias(cx, weak, &Aliased::plain(&storage)),
-                false => overwrite(cx, weak, site, &expected),
-            };
+            let replacement = install(Aliased::plain(&storage));
             quote! {
                 #declaration
                 #lints
                 const _: () = {
-                    static #storage: #ty = #value;
+                    #export static #storage: #ty = #value;
                     #replacement #claim #note
                     #private::check_element::<#path, #ty>(#number);
                     #private::check_address::<#ty>(&raw const #name);

@@ -1,19 +1,19 @@
 //! Registering init and fini functions.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{quote, quote_spanned};
 
 use super::companion::{ask, check_function};
 use super::entry::{Element, origin};
 use super::storage::Storage;
 use super::symbols::{hook, hook_to};
-use super::{Context, ident, images, in_block};
+use super::{Context, ident, images, in_block, near};
 use crate::identity::compilation;
 use crate::identity::{Identity, Site};
 use crate::message::Phase;
+use crate::parse::label;
 use crate::parse::reference::Purpose;
 use crate::parse::requests::Schedule;
-use crate::parse::{Function, label};
 use crate::target::{Layout, Place, Trigger};
 
 /// A reference to a `RoutineId`.
@@ -32,17 +32,39 @@ pub fn earlier(cx: &Context, phase: Phase, id: Identity) -> TokenStream {
     quote!({ #home #identity })
 }
 
-/// The items that register `function`. They need a block of their own.
+/// What runs at an item's turn.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Call,
+    /// The function has another ABI than Rust's.
+    CallForeign,
+    /// The item is a static that fills itself when it is first dereferenced.
+    Force,
+}
+
+/// The items that register the item `name`. They need a block of their own.
 pub fn register(
     cx: &Context,
     schedule: &Schedule,
-    function: &Function,
+    name: &Ident,
+    action: Action,
     id: Identity,
 ) -> TokenStream {
-    let (private, name, own) = (&cx.private, &function.name, identity(id));
-    let mut routine = match function.abi {
-        None => quote!(#private::Routine::new(#own, #name)),
-        Some(_) => quote!(#private::Routine::new(#own, || #name()).wrapping(#name as *const ())),
+    let (private, own) = (&cx.private, identity(id));
+    let mut routine = match action {
+        Action::Call => quote!(#private::Routine::new(#own, #name)),
+        Action::CallForeign => {
+            quote!(#private::Routine::new(#own, || #name()).wrapping(#name as *const ()))
+        }
+        Action::Force => {
+            let force = cx.call_at(
+                near(name.span()),
+                "force",
+                &quote!(_),
+                &quote_spanned!(near(name.span())=> &#name),
+            );
+            quote!(#private::Routine::new(#own, || #force))
+        }
     };
     if !schedule.after.is_empty() {
         let checks = schedule.after.iter().map(|path| check_function(cx, path));
@@ -59,7 +81,7 @@ pub fn register(
         routine = quote!(#routine.after(const { #(#checks)* &[#(*#earlier),*] }));
     }
 
-    let (site, priority) = (Site::named(label(name)), i32::from(schedule.priority));
+    let (site, priority) = (Site::named(label(name)), schedule.priority);
     let (table, origin) = (ident(schedule.phase.name()), origin(cx, &site));
     let record = Element {
         set: &quote!(#private::#table::SHARED),
@@ -123,7 +145,9 @@ fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream 
             }
         }
     };
-    match cx.target.trigger(schedule.phase, schedule.priority) {
+    // To the linker, `late` is the last priority. The dispatcher keeps the two apart.
+    let priority = u16::try_from(schedule.priority).unwrap_or(u16::MAX);
+    match cx.target.trigger(schedule.phase, priority) {
         Trigger::Pointer(section) => hook_to(&section, run),
         Trigger::AtExitOfCommand(section) => {
             hook(section, &at_exit(&quote!(#private::is_command() &&)))

@@ -3,14 +3,16 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::companion::ask;
+use super::companion::{Companion, ask};
+use super::routines::{self, Action};
 use super::symbols::Aliased;
 use super::{Context, entry, ident, in_block, near, sets, types, vouched, weak};
 use crate::identity::{Identity, Site, compilation};
+use crate::message::Facts;
 use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
-use crate::parse::requests::{Placement, Visibility};
-use crate::parse::{Requests, Static, label, mention};
+use crate::parse::requests::{Placement, Schedule, Visibility};
+use crate::parse::{Kind, Requests, Static, label, mention};
 use crate::target::{Role, plain};
 
 pub fn expand(
@@ -20,10 +22,11 @@ pub fn expand(
     mut written: TokenStream,
 ) -> TokenStream {
     let placement = &requests.placement;
-    let (witnesses, checks) = (
-        vouched(&requests.vouchers, &item.attributes),
-        suits_section(cx, placement, &item),
-    );
+    let mut additions = vouched(&requests.vouchers, &item.attributes);
+    let checks = suits_section(cx, placement, &item);
+    if let Some(schedule) = requests.schedules.first() {
+        additions.extend(forced(cx, schedule, &item));
+    }
     // Our own `unsafe` raises the lint beside the item, not in it.
     if item.attributes.expects("unsafe_code") {
         item.attributes.relax();
@@ -31,12 +34,12 @@ pub fn expand(
     if placement.moves().is_some() && item.attributes.may_hold_macro() {
         item.attributes.push(Marker::Moved.attribute(&cx.krate));
     }
-    if placement.weak.is_some() {
+    if placement.weak.is_some() || requests.find(Kind::Required).is_some() {
         let definition = weak::default_static(cx, placement, item);
-        return quote!(#definition #checks #witnesses);
+        return quote!(#definition #checks #additions);
     } else if let Some(align) = &placement.align {
         let definition = aligned(cx, placement, item, align.value);
-        return quote!(#definition #checks #witnesses);
+        return quote!(#definition #checks #additions);
     }
 
     let mut beside = None;
@@ -70,7 +73,35 @@ pub fn expand(
     } else {
         written
     };
-    quote!(#definition #beside #checks #witnesses)
+    quote!(#definition #beside #checks #additions)
+}
+
+/// Makes the lazy static `item` take a turn among the init functions.
+fn forced(cx: &Context, schedule: &Schedule, item: &Static) -> TokenStream {
+    let Static {
+        visibility, name, ..
+    } = item;
+    let id = Identity::new("function", name);
+    let (lints, registration) = (
+        item.attributes.lints(),
+        in_block(&routines::register(cx, schedule, name, Action::Force, id)),
+    );
+    let (companion, facts) = (
+        Companion {
+            visibility,
+            name,
+            id,
+        },
+        Facts {
+            routines: vec![(schedule.phase, id)],
+            ..Facts::default()
+        },
+    );
+    let (witness, companion) = (
+        companion.define_witness(),
+        companion.define_yielding(cx, &facts),
+    );
+    quote!(#lints #registration #witness #companion)
 }
 
 /// The attributes for the static `storage`, which holds the value of `item`, and the items to go beside it.

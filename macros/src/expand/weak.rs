@@ -1,4 +1,4 @@
-//! Weak defaults.
+//! Weak defaults, and required items, which are the same without the default.
 //!
 //! The default moves behind the user's name, which from then on leads to a symbol. So every use sees an
 //! override, and the optimiser never sees the default in its place. On a target without weak symbols, the
@@ -18,15 +18,51 @@ use crate::target::plain;
 
 impl DeclaredWeak {
     fn new(placement: &Placement, name: &Ident, id: Identity, is_function: bool) -> Self {
+        let (label, is_required) = (label(name), placement.weak.is_none());
+        let own_symbol = || match is_required {
+            // The linker shows it if nothing defines it.
+            true => format!(
+                "linkage_required_{}_needs_one_override_{}",
+                plain(&label),
+                id.text()
+            ),
+            false => statics::own_symbol(id, name),
+        };
         Self {
             is_function,
             id,
-            label: label(name),
-            symbol: placement
-                .name()
-                .unwrap_or_else(|| statics::own_symbol(id, name)),
+            symbol: placement.name().unwrap_or_else(own_symbol),
+            label,
             is_hidden: placement.name.is_none() || placement.visibility() == Visibility::Hidden,
+            is_required,
         }
+    }
+
+    /// Whether its symbol is an alias of the item that is in force, and not a variable that holds that.
+    pub(super) fn is_alias(&self, cx: &Context) -> bool {
+        cx.target.has_weak_symbols || self.is_required && cx.target.has_assembler
+    }
+
+    /// Without an assembler, the function that the override of a required item defines to show that it exists.
+    /// On wasm an undefined variable would be null, whereas a module with an undefined function cannot start.
+    pub(super) fn proof(&self) -> String {
+        format!("{}_found", self.symbol)
+    }
+
+    /// Fails the link unless something defines the symbol, which is at `address`.
+    fn require(&self, cx: &Context, address: &TokenStream) -> TokenStream {
+        if cx.target.has_assembler {
+            let hidden = cx.plain_directives(&cx.target.format.hidden_reference(&self.symbol));
+            let reference = cx.retain_address(address, self.label.clone());
+            return in_block(&quote!(#hidden #reference));
+        }
+        let (proof, reference) = (
+            self.proof(),
+            cx.retain_address(&ident("__linkage_proof"), self.label.clone()),
+        );
+        in_block(
+            &quote!(unsafe extern "C" { #[link_name = #proof] fn __linkage_proof(); } #reference),
+        )
     }
 
     /// The directive for its visibility.
@@ -108,7 +144,7 @@ pub fn function(
     let keep = placed_functions::keep(cx, placement, function, &default_name);
 
     let (pointer, symbol) = (declared(cx, &ours(name), "Element"), &weak.symbol);
-    let callee = if cx.target.has_weak_symbols {
+    let callee = if weak.is_alias(cx) {
         let aliased = Aliased::function(cx, function, &default_name, None);
         // LLVM decorates a declaration as we do its symbol.
         let link_name = match aliased.bytes.is_empty() {
@@ -120,15 +156,23 @@ pub fn function(
             &quote!(#[link_name = #link_name]),
             &ident("__linkage_symbol"),
         );
-        let alias = unshared_alias(cx, &weak, &aliased);
+        let alias = match weak.is_required {
+            true => weak.require(cx, &quote!(__linkage_symbol)),
+            false => unshared_alias(cx, &weak, &aliased),
+        };
         quote! {
             #declaration #alias
             // SAFETY: the default and the override are checked against this type, not against the declaration.
             const __LINKAGE_WEAK: #pointer = unsafe { ::core::mem::transmute(__linkage_symbol as *const ()) };
         }
+    } else if weak.is_required {
+        let require = weak.require(cx, &TokenStream::new());
+        quote!(unsafe extern "Rust" { #[link_name = #symbol] static __LINKAGE_WEAK: #pointer; } #require)
     } else {
         quote!(#[unsafe(export_name = #symbol)] static mut __LINKAGE_WEAK: #pointer = #default_name;)
     };
+    let default =
+        (!weak.is_required).then(|| quote!(#section #default const _: #pointer = #default_name;));
     let (parameters, names) = types::named_parameters(function);
     let published = weak.publish(
         cx,
@@ -143,9 +187,7 @@ pub fn function(
         #attributes
         #[inline(always)]
         #visibility #unsafety #abi #keyword #name #generics (#parameters) #output {
-            #section #default
-            const _: #pointer = #default_name;
-            #keep #callee
+            #default #keep #callee
             // SAFETY: the symbol is the default, or an override that was checked against it.
             unsafe { __LINKAGE_WEAK(#names) }
         }
@@ -196,6 +238,7 @@ pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> 
     let declaration =
         statics::declaration(cx, &quote!(#public #visibility), false, name, ty, symbol);
     let (keyword, alias) = match cx.target.has_weak_symbols {
+        _ if weak.is_required => Default::default(),
         true => (quote!(static), weak.alias(cx, &Aliased::plain(&default))),
         false if cx.target.is_miri => (
             quote!(#[unsafe(export_name = #symbol)] static),
@@ -214,6 +257,14 @@ pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> 
         },
         declared(cx, &ours(name), "Element"),
     );
+    let definition = match weak.is_required {
+        true => weak.require(cx, &quote!(&raw const #name)),
+        false => quote! {
+            #attributes #placed #keyword #default: #ty = #value;
+            #alias #beside
+            #private::check_storage(&raw const #name, &raw const #default);
+        },
+    };
     let mut published = weak.publish(cx, &companion, ty);
     published.extend(companion.define_yielding(
         cx,
@@ -226,12 +277,8 @@ pub fn default_static(cx: &Context, placement: &Placement, mut item: Static) -> 
         #declaration
         #allow
         const _: () = {
-            #attributes #placed #keyword #default: #ty = #value;
-            #alias #beside
-            const _: () = {
-                #private::check_storage(&raw const #name, &raw const #default);
-                #private::check_storage(&raw const #name, ::core::ptr::null::<#expected>());
-            };
+            #definition
+            #private::check_storage(&raw const #name, ::core::ptr::null::<#expected>());
         };
         #allow #published
     }

@@ -58,9 +58,48 @@ pub fn compiler() -> String {
     Identity::hash(&[&format!("{id:?}")]).text()
 }
 
-pub fn is_rustdoc() -> bool {
+/// The name of the program that runs the macros.
+fn program() -> String {
     let program = env::args_os().next().unwrap_or_default();
-    file_name(&program.to_string_lossy()).starts_with("rustdoc")
+    file_name(&program.to_string_lossy()).to_owned()
+}
+
+pub fn is_rustdoc() -> bool {
+    program().starts_with("rustdoc")
+}
+
+/// The crates that this compilation was given, by the names that its code would use. An editor links nothing,
+/// so there the list is empty. `None` if they cannot be known.
+pub fn dependencies() -> Option<Vec<String>> {
+    if CRATE.is_none() {
+        let program = program();
+        let is_editor = ["proc-macro", "proc_macro", "rust-analyzer", "intellij"]
+            .iter()
+            .any(|name| program.contains(name));
+        return is_editor.then(Vec::new);
+    }
+    dependencies_in(&arguments())
+}
+
+/// Reads each `--extern [OPTIONS:]NAME[=PATH]`.
+fn dependencies_in(arguments: &[String]) -> Option<Vec<String>> {
+    let (mut names, mut rest) = (Vec::new(), arguments.iter());
+    while let Some(argument) = rest.next() {
+        let value = match argument.strip_prefix("--extern=") {
+            Some(value) => value,
+            None if argument == "--extern" => rest.next()?,
+            // A file of arguments that could not be read.
+            None if argument.starts_with('@') => return None,
+            None => continue,
+        };
+        let name = value.split('=').next()?;
+        let (options, name) = name.split_once(':').unwrap_or(("", name));
+        // Cargo marks so the standard crates that it builds itself, and a `no_std` program must not get `std`.
+        if !options.contains("noprelude") && !names.iter().any(|known| known == name) {
+            names.push(name.to_owned());
+        }
+    }
+    Some(names)
 }
 
 /// The command line of this process, with each `@file` replaced by its lines.
@@ -152,6 +191,16 @@ mod tests {
         ];
         let crates = std::collections::HashSet::<_>::from_iter(lines.map(crate_of));
         assert_eq!(crates.len(), lines.len());
+    }
+
+    #[test]
+    fn dependencies_are_read_in_every_spelling() {
+        let read = |line: &str| {
+            super::dependencies_in(&Vec::from_iter(line.split(' ').map(str::to_owned)))
+        };
+        let line = r"--extern a=C:\liba.rlib --extern=b --extern priv:c=x --extern noprelude,nounused:std=x --extern a=y --extern-html-root-url d=x";
+        assert_eq!(read(line).unwrap(), ["a", "b", "c"]);
+        assert_eq!(read("--extern a @unreadable"), None);
     }
 
     #[test]

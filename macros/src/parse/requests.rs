@@ -21,10 +21,11 @@ pub enum Kind {
     Fini,
     Overrides,
     Handler,
+    Required,
 }
 
 impl Kind {
-    const NAMES: [(Self, &str); 7] = [
+    const NAMES: [(Self, &str); 8] = [
         (Self::Linkage, "linkage"),
         (Self::Set, "set"),
         (Self::Entry, "entry"),
@@ -32,6 +33,7 @@ impl Kind {
         (Self::Fini, "fini"),
         (Self::Overrides, "overrides"),
         (Self::Handler, "handler"),
+        (Self::Required, "required"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -118,8 +120,13 @@ pub struct Entry {
 /// `#[linkage::init]` or `#[linkage::fini]`.
 pub struct Schedule {
     pub phase: Phase,
-    pub priority: u16,
+    /// 0 to 65535, or [`Self::LATE`].
+    pub priority: i32,
     pub after: Vec<Path>,
+}
+
+impl Schedule {
+    const LATE: i32 = 1 << 16;
 }
 
 /// `#[linkage::handler]`.
@@ -207,6 +214,7 @@ impl Requests {
                     .extend(leading_path(&mut pieces, at, missing, errors));
                 Parameters::parse(pieces, &[], errors);
             }
+            Kind::Required => drop(Parameters::parse(pieces, &[], errors)),
             Kind::Handler => {
                 let missing = "name the vector first, as in `#[linkage::handler(exceptions::SYS_TICK)]`, or write `default`";
                 self.handler =
@@ -244,15 +252,20 @@ impl Requests {
         }
         let mut schedule = Schedule {
             phase,
-            priority: u16::MAX,
+            priority: u16::MAX.into(),
             after: Vec::new(),
         };
-        if let Some(literal) = parameters.literal::<LitInt>("priority", errors) {
-            match literal.base10_digits().parse() {
-                Ok(priority) => schedule.priority = priority,
+        if parameters
+            .get("priority")
+            .is_some_and(|given| given.value.to_string() == "late")
+        {
+            schedule.priority = Schedule::LATE;
+        } else if let Some(literal) = parameters.literal::<LitInt>("priority", errors) {
+            match literal.base10_digits().parse::<u16>() {
+                Ok(priority) => schedule.priority = priority.into(),
                 Err(_) => errors.at(
                     &literal,
-                    &"`priority` runs from 0 to 65535; those above 100 are for programs",
+                    &"`priority` runs from 0 to 65535, and then `late`; those above 100 are for programs",
                 ),
             }
         }

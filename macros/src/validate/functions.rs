@@ -37,10 +37,25 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
         {
             errors.at(self_token.as_ref().unwrap_or(&function.name), &message);
         }
-        _ => one_symbol(function, errors),
+        _ => one_symbol(function, requests.find(Kind::Required).is_some(), errors),
     }
     if errors.count() > earlier {
         return;
+    }
+    if let Some(attribute) = requests.find(Kind::Required) {
+        if let Some(attribute) = function.attribute("track_caller") {
+            errors.at(&attribute, &"a required function is called through a symbol, which passes no location; remove `#[track_caller]`");
+        }
+        let word = Ident::new("required", attribute.span);
+        moved(
+            &Placement {
+                weak: Some(word.clone()),
+                ..Placement::default()
+            },
+            &word,
+            function,
+            errors,
+        );
     }
     if !requests.schedules.is_empty() {
         routine(function, errors);
@@ -70,9 +85,11 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
 }
 
 /// Refuses a function that is not exactly one symbol.
-fn one_symbol(function: &Function, errors: &mut Errors) {
+fn one_symbol(function: &Function, is_required: bool, errors: &mut Errors) {
     const INSTANTIATED: &str = "has a symbol for each use; put the attribute on a function that calls it with concrete types";
-    if function.body.is_none() {
+    if is_required && let Some(body) = &function.body {
+        errors.at(body, &"a required function has no body of its own; end it with `;`, or make it `#[linkage::linkage(weak)]`");
+    } else if !is_required && function.body.is_none() {
         errors.at(
             &function.name,
             &"this function has no body here; put the attribute on its definition",

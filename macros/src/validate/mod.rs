@@ -71,8 +71,6 @@ pub fn for_target(target: &Target, requests: &Requests, item: &Item, errors: &mu
         {
             errors.at_span(span, &"linkage does not know how this target's linker and start-up code gather sections, so it can only place items here; put this behind `cfg`");
         }
-    } else if target.is_miri && !requests.overrides.is_empty() && matches!(item, Item::Static(_)) {
-        errors.at_span(last.span, &"Miri has no weak symbols, and takes a write to an immutable static for undefined behaviour; put the attribute behind `cfg_attr(not(miri), …)`");
     } else if target.is_portable {
         // Only a linker that sorts constructors lets every entry register before any init function runs.
         let is_unordered = target.is_miri || !target.format.orders_constructors();
@@ -88,12 +86,17 @@ fn suits(requests: &Requests, item: &Item, errors: &mut Errors) -> bool {
     for applied in &requests.applied {
         let wanted = match (applied.kind, item) {
             (Kind::Linkage, Item::Other(_)) => "a static, a function or an `impl` block",
-            (Kind::Linkage, _) | (Kind::Set | Kind::Entry | Kind::Overrides, Item::Static(_)) => {
+            (Kind::Linkage, _)
+            | (
+                Kind::Set | Kind::Entry | Kind::Overrides | Kind::Required | Kind::Init,
+                Item::Static(_),
+            ) => {
                 continue;
             }
             (Kind::Set, _) => "a static, as in `static NAME: linkage::Set<T>;`",
             (_, Item::Function(_)) => continue,
-            (Kind::Entry | Kind::Overrides, _) => "a static or a function",
+            (Kind::Entry | Kind::Overrides | Kind::Required, _) => "a static or a function",
+            (Kind::Init, _) => "a function, or a static that is a `LazyLock`",
             _ => "a function",
         };
         let reason = match &*item.keyword().to_token_stream().to_string() {

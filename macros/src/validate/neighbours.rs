@@ -44,6 +44,12 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
             "link_section export_name no_mangle used",
             "an override takes the place of the default, so it has no section or symbol of its own; remove this",
         );
+    } else if is_static && has(Kind::Init) {
+        refuse(
+            "weak",
+            "",
+            "a weak static cannot take `init`; write an init function that dereferences it",
+        );
     } else if has(Kind::Set) {
         refuse(
             "weak align",
@@ -62,12 +68,21 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
 /// Why `second` cannot follow `first` on one item, if it cannot.
 fn conflict(first: Kind, second: Kind, is_static: bool) -> Option<&'static str> {
     match (first, second) {
+        (Kind::Required, _) | (_, Kind::Required) => {
+            Some("a required item is defined by its override; put this attribute there")
+        }
         (Kind::Linkage, Kind::Linkage) => {
             Some("an item takes one `#[linkage::linkage]`; merge their parameters")
         }
         (Kind::Linkage, _) | (_, Kind::Linkage) => None,
         (Kind::Set, _) | (_, Kind::Set) => {
             Some("a set is declared once, and is no entry or override itself; remove this")
+        }
+        (Kind::Init, Kind::Init) if is_static => {
+            Some("a static is filled once; merge the two attributes")
+        }
+        (Kind::Init, _) | (_, Kind::Init) if is_static => {
+            Some("this static cannot take `init` too; write an init function that dereferences it")
         }
         _ if is_static => Some(
             "a static is the element itself, so it can be in only one place; add a reference to it with `linkage::submit!`",

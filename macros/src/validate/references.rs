@@ -8,8 +8,9 @@ use crate::identity::compilation;
 use crate::message::{DeclaredSet, Facts, SetKind};
 use crate::parse::reference::{Purpose, Reference, Subject, literal_key};
 use crate::parse::requests::Worded;
+use crate::target::Target;
 
-pub fn check(facts: &Facts, reference: &Reference, errors: &mut Errors) {
+pub fn check(target: &Target, facts: &Facts, reference: &Reference, errors: &mut Errors) {
     let path = &reference.path;
     match &reference.purpose {
         Purpose::Entry { position, .. } => match &facts.set {
@@ -20,7 +21,7 @@ pub fn check(facts: &Facts, reference: &Reference, errors: &mut Errors) {
             ),
         },
         Purpose::Contribute => {}
-        Purpose::Override { subject, .. } => overrides(facts, path, subject, errors),
+        Purpose::Override { subject, .. } => overrides(target, facts, path, subject, errors),
         Purpose::Handler { .. } => match &facts.vector {
             Some(vector) => only_handler(vector, path, errors),
             None => errors.at(path, &"this is not a vector: name one from a `linkage::vector_table!`, or write `default`"),
@@ -61,9 +62,18 @@ pub fn only_handler(vector: &str, at: &dyn ToTokens, errors: &mut Errors) {
     }
 }
 
-fn overrides(facts: &Facts, path: &TokenStream, subject: &Subject, errors: &mut Errors) {
+fn overrides(
+    target: &Target,
+    facts: &Facts,
+    path: &TokenStream,
+    subject: &Subject,
+    errors: &mut Errors,
+) {
     let is_function = matches!(subject, Subject::Function(..));
     let reason = match &facts.weak {
+        Some(weak) if target.is_miri && !is_function && !weak.is_function && !weak.is_required => {
+            "Miri has no weak symbols, and takes a write to an immutable static for undefined behaviour; put the attribute behind `cfg_attr(not(miri), …)`"
+        }
         Some(weak) if weak.is_function == is_function => {
             if is_repeated(format!("override:{}", weak.id.0)) {
                 errors.at(

@@ -15,6 +15,10 @@ pub fn check(requests: &Requests, item: &Static, errors: &mut Errors) {
             attribute,
             &"a thread-local has no single address; use a plain `static`",
         );
+    } else if has(Kind::Required) {
+        if let Some(value) = &item.value {
+            errors.at(value, &"a required static has no value of its own; end it after its type, or make it `#[linkage::linkage(weak)]`");
+        }
     } else if item.value.is_none() {
         return errors.at(
             &item.name,
@@ -31,6 +35,13 @@ pub fn check(requests: &Requests, item: &Static, errors: &mut Errors) {
             errors.at(
                 word,
                 &"a weak static is immutable, so its override is too; remove `mut`",
+            );
+        } else if has(Kind::Required) {
+            errors.at(word, &"only an immutable static can be required; remove `mut`, and use an atomic or a lock");
+        } else if has(Kind::Init) {
+            errors.at(
+                word,
+                &"a `LazyLock` is filled through a shared reference; remove `mut`",
             );
         } else if requests.placement.weak.is_some() {
             errors.at(word, &"only an immutable static can be `weak`; remove `mut`, and use an atomic or a lock");

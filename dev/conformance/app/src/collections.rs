@@ -40,6 +40,12 @@ fn print_positions() {
     println!("index of app default: {:?}", STAGES.index_of(&APP_DEFAULT));
     println!("index of serve: {:?}", STAGES.index_of(&SERVE));
     println!("index of halt: {:?}", COMMANDS.index_of(&HALT));
+    let key = |(key, _)| key;
+    println!("command 1: {:?}", COMMANDS.get_index(1).map(key));
+    println!(
+        "first command from g: {:?}",
+        COMMANDS.range("g"..).next().map(key)
+    );
 }
 
 fn print_lookups() {

@@ -11,6 +11,14 @@ fn greeting() -> &'static str {
 #[linkage::overrides(FOR_APP)]
 static NAME: &str = "app";
 
+#[linkage::overrides(from_app)]
+fn successor(number: u32) -> u32 {
+    number + 1
+}
+
+#[linkage::overrides(FROM_APP)]
+static SUPPLIED: &str = "supplied";
+
 pub fn print() {
     print_as_seen_here();
     println!(

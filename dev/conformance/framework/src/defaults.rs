@@ -24,6 +24,12 @@ pub static FOR_APP: &str = "default";
 #[linkage::linkage(weak)]
 pub static FOR_NOBODY: u32 = 3;
 
+#[linkage::required]
+pub fn from_app(number: u32) -> u32;
+
+#[linkage::required]
+pub static FROM_APP: &str;
+
 /// Uses the defaults from their own crate, where the optimiser can see them.
 pub fn print_as_seen_here() {
     shell::println!(
@@ -33,4 +39,5 @@ pub fn print_as_seen_here() {
         for_nobody()
     );
     shell::println!("weak statics in framework: {FOR_NETWORK} {FOR_APP} {FOR_NOBODY}");
+    shell::println!("required items in framework: {} {FROM_APP}", from_app(20));
 }

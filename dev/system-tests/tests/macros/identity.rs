@@ -121,7 +121,7 @@ fn two_crates_that_we_cannot_tell_apart_fail_the_build() {
     let scratch = tempfile::tempdir().unwrap();
     let libraries = scratch.path();
     copy_linkage_to(libraries);
-    let main = "use {narrow as _, wide as _}; fn main() {}";
+    let main = "linkage::link_dependencies!(); fn main() {}";
     fs::write(libraries.join("main.rs"), main).unwrap();
 
     for (item, claim) in [
@@ -160,7 +160,13 @@ fn two_crates_that_we_cannot_tell_apart_fail_the_build() {
         for lto in ["-Clto=off", "-Clto=fat"] {
             let mut link = rustc_alone(libraries, libraries);
             let output = link
-                .args(["main.rs", "--extern=narrow", "--extern=wide", lto])
+                .args([
+                    "main.rs",
+                    "--extern=narrow",
+                    "--extern=wide",
+                    "--extern=linkage",
+                    lto,
+                ])
                 .output()
                 .unwrap();
             let error = String::from_utf8_lossy(&output.stderr);

@@ -74,7 +74,7 @@ fn write_missing(output: &mut Output, missing: &Missing) -> io::Result<()> {
     }
     match &missing.cause {
         Cause::NeverNamed(imports) => lines.extend(imports.iter().map(|Import { line, crate_name, file }| {
-            format!("fix: add `{line}` to the crate `{crate_name}`, in {}", short(file))
+            format!("fix: add `{line}` or `linkage::link_dependencies!();` to the crate `{crate_name}`, in {}", short(file))
         })),
         Cause::LeftInArchive { link_with } => lines.push(format!("fix: link it as `{link_with}`")),
         Cause::NotKept => lines.push(

@@ -164,7 +164,10 @@ fn set_json(set: &Set) -> Value {
 fn routine_row(routine: &Routine) -> [String; 4] {
     [
         routine.path.clone(),
-        routine.priority.to_string(),
+        match routine.priority {
+            Routine::LATE => "late".to_owned(),
+            number => number.to_string(),
+        },
         routine.location.clone(),
         routine.after.join(", "),
     ]
