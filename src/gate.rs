@@ -58,6 +58,12 @@ impl Lease {
         Self(Gate::new())
     }
 
+    pub(crate) const fn never_free() -> Self {
+        let mut gate = Gate::new();
+        gate.closed = AtomicBool::new(true);
+        Self(gate)
+    }
+
     /// The right to use it, unless someone else has that.
     pub(crate) fn take(&self) -> Option<Held<'_>> {
         self.0.enter().then(|| Held(&self.0))

@@ -4,46 +4,77 @@
 //! which run that set up to a priority. So ties and `after` come out the same on every format, whether
 //! or not its linker sorts.
 
+use core::cmp::Ordering;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::Set;
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
-use crate::ordered::{Index, IndexState, Record, RecordSlots};
+use crate::ordered::{Index, IndexState, Record, SortKey};
 
 /// Only ELF linkers sort constructors by priority, ours among C's. Elsewhere the first trigger runs all.
 const SORTS_CONSTRUCTORS: bool = holds!(elf);
 
 /// The init functions, or the fini functions, of one image.
 type Routines = Set<RoutineRecord>;
-/// What a table holds for each function. Its key is the priority.
-pub type RoutineRecord = Record<i32, Routine>;
-type RoutineIndex = Index<i32, Routine, false>;
+/// What a table holds for each function.
+pub type RoutineRecord = Record<Turn, Routine>;
+type RoutineIndex = Index<Turn, Routine, false>;
 
-/// An init or fini function, and whether it has run.
+/// An init or fini function.
 #[repr(C)]
 pub struct Routine {
     public: format::Routine,
     call: fn(),
     /// Runs the functions that `after` names. Only a program that has some links the code for it.
     run_earlier: Option<fn(&Self, RoutineIndex)>,
-    started: Gate,
-    /// Only the first record's is used. A static of this crate could be in another image.
-    progress: Progress,
 }
 
-struct Progress {
+/// A function's priority, which it sorts by, and whether it has run.
+#[repr(C)]
+pub struct Turn {
+    /// It comes first, where readers take it for the record's key.
+    pub priority: i32,
+    /// Held or referred to as a record's slots are.
+    pub progress: when!(bare { &'static Progress } else { Progress }),
+}
+
+/// What changes as the functions run.
+pub struct Progress {
+    started: Gate,
+    // The rest is used only in the first record. A static of this crate could be in another image.
+    /// Set while a function runs.
+    busy: AtomicBool,
     index: IndexState,
     /// Every function before this step has been started.
     step: AtomicUsize,
-    /// Set while a function runs.
-    busy: AtomicBool,
+}
+
+impl Progress {
+    /// Before any function has run.
+    #[expect(
+        clippy::declare_interior_mutable_const,
+        reason = "it only initialises statics"
+    )]
+    pub const NONE: Self = Self {
+        started: Gate::new(),
+        busy: AtomicBool::new(false),
+        index: IndexState::new(),
+        step: AtomicUsize::new(0),
+    };
+}
+
+impl SortKey for Turn {
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        self.priority.cmp(&other.priority)
+    }
 }
 
 impl Routine {
     /// `function` has Rust's ABI.
     ///
-    /// rustc interprets this once for each function, and the `const` blocks only once in all.
+    /// rustc interprets this once for each function, and the `const` block only once in all.
     pub const fn new(id: &RoutineId, function: fn()) -> Self {
         Self {
             public: format::Routine {
@@ -53,14 +84,6 @@ impl Routine {
             },
             call: function,
             run_earlier: None,
-            started: const { Gate::new() },
-            progress: const {
-                Progress {
-                    index: IndexState::new(),
-                    step: AtomicUsize::new(0),
-                    busy: AtomicBool::new(false),
-                }
-            },
         }
     }
 
@@ -77,28 +100,17 @@ impl Routine {
         self
     }
 
-    /// Its record. The parameters after `slots` are its origin.
-    pub const fn record(
-        &'static self,
-        priority: i32,
-        slots: RecordSlots,
-        position: (u32, u32, u32),
-        text: &'static str,
-    ) -> RoutineRecord {
-        // SAFETY: the routine is borrowed for good.
-        unsafe { Record::new(priority, self, slots, position, text) }
-    }
-
-    fn run(&self, index: RoutineIndex) {
+    fn run(record: &RoutineRecord, index: RoutineIndex) {
         /// A panic cannot leave an `extern "C"` function, so it aborts.
         extern "C" fn call(routine: &Routine) {
             (routine.call)();
         }
-        if self.started.enter() {
-            if let Some(run_earlier) = self.run_earlier {
-                run_earlier(self, index);
+        let routine = record.value();
+        if record.key.progress.started.enter() {
+            if let Some(run_earlier) = routine.run_earlier {
+                run_earlier(routine, index);
             }
-            call(self);
+            call(routine);
         }
     }
 
@@ -109,7 +121,7 @@ impl Routine {
             if let Some(rank) = index.rank_by_identity(|routine| routine.public.id, *id)
                 && let Some(record) = index.at(rank)
             {
-                record.value().run(index);
+                Routine::run(record, index);
             }
         }
     }
@@ -161,7 +173,7 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
     let Some(first) = records.first() else {
         return;
     };
-    let progress = &first.value().progress;
+    let progress = &first.key.progress;
     let index = RoutineIndex {
         records,
         state: &progress.index,
@@ -172,14 +184,15 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
         } else {
             step
         };
-        let due = |record: &&Record<i32, _>| {
-            priority.is_none_or(|last| record.key == last || (record.key > last) == backwards)
+        let due = |record: &&RoutineRecord| {
+            let own = record.key.priority;
+            priority.is_none_or(|last| own == last || (own > last) == backwards)
         };
         let Some(record) = index.at(rank).filter(due) else {
             return;
         };
         progress.busy.store(true, Relaxed);
-        record.value().run(index);
+        Routine::run(record, index);
         progress.busy.store(false, Relaxed);
         progress.step.store(step + 1, Relaxed);
     }
@@ -189,7 +202,7 @@ fn run_through(routines: &Routines, kind: Kind, priority: Option<i32>) {
 fn run_rest(routines: &Routines, kind: Kind) {
     if routines
         .first()
-        .is_none_or(|first| !first.value().progress.busy.load(Relaxed))
+        .is_none_or(|first| !first.key.progress.busy.load(Relaxed))
     {
         run_through(routines, kind, None);
     }

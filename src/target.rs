@@ -19,6 +19,11 @@ macro_rules! facts {
             };
         }
 
+        /// Calls the macro `$callee` with the facts, and then `$extra`.
+        macro_rules! with_facts {
+            ($d callee:ident $d extra:tt) => { $d callee! { [$($held)*] $d extra } };
+        }
+
         /// `when!(fact { … } else { … })` keeps one of the two, as items or as an expression.
         macro_rules! when {
             $(($held { $d($d then:tt)* } else $d otherwise:tt) => { $d($d then)* };)*

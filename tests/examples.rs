@@ -101,6 +101,12 @@ fn a_librarys_constructor_runs_without_the_program_calling_it() {
 }
 
 #[test]
+fn a_frameworks_attribute_registers_trait_objects() {
+    assert_prints("exporters", &[], "Csv: 1,2,3\nLines: 1\n2\n3\n");
+    assert_prints("exporters", &["Csv"], "Csv: 1,2,3\n");
+}
+
+#[test]
 fn the_command_registry_lists_help_by_topic_and_name() {
     assert_prints(
         "commands",

@@ -90,3 +90,18 @@ fn a_path_in_a_pattern_is_not_a_receiver() {
 
     assert_eq!(take(Owner), 7);
 }
+
+#[test]
+fn an_unsafe_function_is_an_entry_of_a_set_of_such() {
+    #[linkage::set]
+    static READERS: linkage::Set<unsafe fn(*const u8) -> u8>;
+
+    #[linkage::entry(READERS)]
+    unsafe fn read(pointer: *const u8) -> u8 {
+        // SAFETY: the caller's promise.
+        unsafe { *pointer }
+    }
+
+    // SAFETY: a reference is valid for reads.
+    assert_eq!(unsafe { READERS[0](&7) }, 7);
+}

@@ -90,7 +90,7 @@ impl fmt::Display for Error {
                 f,
                 "the binary uses version {version} of linkage's format, and this reader knows version {}; \
                  update linkage-inspect",
-                linkage::format::VERSION
+                linkage::format::REGISTRY_VERSION
             ),
             Self::Limit(limit) => write!(f, "this passes the limit of {limit}"),
             Self::NoSets => f.write_str("the binary has no linkage sets"),

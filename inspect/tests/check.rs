@@ -128,6 +128,27 @@ fn run(report: &Value) -> String {
 }
 
 #[test]
+fn it_tells_apart_the_registries_of_types() {
+    let types = "pub struct Flag; linkage::collect!(Flag); pub struct Port; linkage::collect!(Port, key = u8);";
+    let types = Package::lib("types", types);
+    let values = "linkage::submit!(types::Flag); linkage::submit!(types::Port, key = 1); linkage::submit!(types::Flag);";
+    let main = "linkage::submit!(types::Port, key = 1); fn main() {}";
+    let program = Package::bin("by-type", main)
+        .dependency(&types)
+        .dependency(&Package::lib("values", values).dependency(&types));
+    let project = Project::new("by-type", &program);
+
+    let finished = project.check(&[]);
+    let lost = "    2 entries of types::Flag\n    1 entry of types::Port\n";
+    assert!(finished.stdout.contains(lost), "{finished}");
+
+    project.follow(&project.reports(&[], 1)[0]);
+    let report = &project.reports(&[], 1)[0];
+    assert_eq!(report["missing"], json!([]));
+    assert_eq!(report["duplicates"][0]["map"], "types::Port", "{report}");
+}
+
+#[test]
 fn it_lists_what_an_unnamed_dependency_lost_and_its_advice_works() {
     let project = Project::new("advice", &app("advised", "").dependency(&full_plugin()));
 

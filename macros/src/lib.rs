@@ -1,7 +1,7 @@
 //! The procedural macros of `linkage`. Use them through that crate.
 //!
-//! Each macro goes through [`parse`], [`validate`] and [`expand`](mod@expand), in the order that [`pipeline`]
-//! gives. What depends on the object format is in [`target`]. `docs/architecture.md` traces an expansion.
+//! Each macro goes through `parse`, `validate` and `expand`, in the order that `pipeline`
+//! gives. What depends on the object format is in `target`. `docs/architecture.md` traces an expansion.
 
 mod errors;
 mod expand;
@@ -116,17 +116,18 @@ pub fn describe(item: TokenStream) -> TokenStream {
     pipeline::describe(item.into()).into()
 }
 
-#[expect(missing_docs, reason = "`linkage` documents it, with an example")]
-#[proc_macro]
-pub fn submit(input: TokenStream) -> TokenStream {
-    pipeline::submit(input.into()).into()
-}
-
 /// Answers a request that has come through `__target!`, and so starts with the target's facts.
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
     pipeline::with_target(input.into()).into()
+}
+
+/// Takes the path of `linkage`, the target's facts, and the input of `linkage::submit!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn submit(input: TokenStream) -> TokenStream {
+    pipeline::submit(input.into()).into()
 }
 
 /// Takes a set's identity and path. For a crate's first entry in another crate's set, it tells that set so.

@@ -10,10 +10,10 @@ use crate::errors::Errors;
 use crate::expand::{self, Context};
 use crate::identity::compilation;
 use crate::message::{Facts, Phase, Reader};
+use crate::parse::collect::{Collection, Submission};
 use crate::parse::describe::Described;
 use crate::parse::marker::{self, Marker};
 use crate::parse::reference::{Purpose, Reference};
-use crate::parse::requests::Submission;
 use crate::parse::{Applied, Item, Kind, Requests, crate_path, dependencies, opaque, table};
 use crate::target::Target;
 use crate::validate;
@@ -84,7 +84,11 @@ fn process(cx: Option<&Context>, applied: Applied, turn: Turn, tokens: TokenStre
         }
         markers = marker::take(attributes);
     }
+    // Only the full expansion leaves word for a macro that comes later.
+    let has_later_macro =
+        matches!(&item, Item::Function(function) if function.attributes.may_hold_macro());
     let written = match (markers.is_empty(), cx) {
+        (_, None) if has_later_macro => return ask_for_target(&applied, turn, &tokens),
         (true, _) => tokens,
         (false, Some(_)) => item.to_token_stream(),
         (false, None) => return ask_for_target(&applied, turn, &tokens),
@@ -140,6 +144,8 @@ fn answer(message: &mut Reader, errors: &mut Errors) -> Option<TokenStream> {
                 false => expand::reference(cx, &facts, reference).unwrap_or_default(),
             }
         }
+        "collect" => collect(cx, message, errors).unwrap_or_default(),
+        "submitted" => expand::collect::home_table(cx),
         "vectors" => vector_tables(cx, message.contents()?, errors),
         "summary" => cx.note("summary", &message.text()?, &message.text()?),
         "table" => expand::routines::table(cx, Phase::from_name(&message.word()?)?),
@@ -167,8 +173,26 @@ fn vector_tables(cx: &Context, input: TokenStream, errors: &mut Errors) -> Token
 
 pub fn submit(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let submission = Submission::parse(input, &mut errors).filter(|_| !errors.any());
-    errors.before(submission.map(expand::entry::submit).unwrap_or_default())
+    let output = submitted(&mut Reader::new(input), &mut errors).unwrap_or_default();
+    errors.before(output)
+}
+
+fn submitted(message: &mut Reader, errors: &mut Errors) -> Option<TokenStream> {
+    let (krate, facts) = (message.token()?, message.contents()?);
+    let mut submission =
+        Submission::parse(message.contents()?, errors).filter(|_| !errors.any())?;
+    if let Some(set) = submission.set.take() {
+        return Some(expand::entry::submit(set, submission));
+    }
+    let cx = &Context::new(krate.into_token_stream(), Target::new(&facts.to_string()));
+    validate::supported(&cx.target, Span::call_site(), errors)
+        .then(|| expand::collect::submit(cx, &submission))
+}
+
+fn collect(cx: &Context, message: &mut Reader, errors: &mut Errors) -> Option<TokenStream> {
+    let collection = Collection::parse(message.contents()?, message.contents()?, errors);
+    validate::supported(&cx.target, Span::call_site(), errors)
+        .then(|| expand::collect::declare(cx, &collection))
 }
 
 pub fn first_entry(input: TokenStream) -> Option<TokenStream> {

@@ -12,8 +12,10 @@ use core::ffi::CStr;
 use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
-/// The version of the format that this release writes.
+/// The version of the format that has all but the registries named by a type.
 pub const VERSION: u8 = 1;
+/// The version that adds [`RegistryDescriptor`], and the newest. Only those descriptors carry it.
+pub const REGISTRY_VERSION: u8 = 2;
 /// The size of the fixed part that some records start with.
 pub const HEAD: usize = 16;
 /// The first bytes of every [`Descriptor`], in every version.
@@ -237,6 +239,29 @@ impl Descriptor {
         record: RecordLayout::NONE,
         bounds: Bounds::NONE,
     };
+}
+
+/// Describes the registry of a type, or the table that holds the records of all such registries.
+#[repr(C)]
+pub struct RegistryDescriptor {
+    /// Only the table's has bounds.
+    pub descriptor: Descriptor,
+    /// The first bytes of each of the registry's records, or [`Self::TABLE`].
+    pub tag: RegistryTag,
+}
+
+/// Tells apart the records of the registries that share a table.
+pub type RegistryTag = [u8; 8];
+
+impl RegistryDescriptor {
+    /// The tag of the table's own descriptor.
+    pub const TABLE: RegistryTag = [0; 8];
+
+    /// Gives `descriptor` the version that says that a tag follows.
+    pub const fn new(mut descriptor: Descriptor, tag: RegistryTag) -> Self {
+        descriptor.version = REGISTRY_VERSION;
+        Self { descriptor, tag }
+    }
 }
 
 /// Says that the image holding this record has entries of a set. A loaded image's headers lead to it.

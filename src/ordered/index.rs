@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 use super::record::{CELLS, Slot};
-use super::{Key, Record, batches, lookup, sort::sort};
+use super::{Key, Record, SortKey, batches, lookup, sort::sort};
 use crate::gate::{Lazy, Lease};
 
 /// Whether a map has a hash table, or bisects its sorted records. rustc generates no code for the
@@ -31,6 +31,14 @@ impl IndexState {
         }
     }
 
+    /// The same for a set that always sorts on the stack.
+    pub(crate) const fn without_scratch() -> Self {
+        Self {
+            scratch: Lease::never_free(),
+            ..Self::new()
+        }
+    }
+
     /// Leaves the state as a sort does that never goes on.
     #[cfg(test)]
     pub(super) fn abandon_a_sort(&self) {
@@ -52,7 +60,7 @@ impl<K, V, const UNIQUE: bool> Clone for Index<K, V, UNIQUE> {
 
 impl<K, V, const UNIQUE: bool> Copy for Index<K, V, UNIQUE> {}
 
-impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
+impl<K: SortKey, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
     /// The record with `rank` records before it.
     #[inline]
     pub(crate) fn at(self, rank: usize) -> Option<&'static Record<K, V>> {
@@ -86,9 +94,19 @@ impl<K: Key, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
             .map(|position| by_identity(position).get())
     }
 
+    /// How many records come `before` some place in the order.
+    pub(crate) fn count_before(self, before: &dyn Fn(&Record<K, V>) -> bool) -> usize {
+        self.build_ranks();
+        let side = |rank| match before(self.sorted(rank)) {
+            true => Ordering::Less,
+            false => Ordering::Greater,
+        };
+        self.bisect(side).unwrap_or_else(|rank| rank)
+    }
+
     /// The record of this rank. [`Self::build_ranks`] must have returned.
     #[inline]
-    fn sorted(self, rank: usize) -> &'static Record<K, V> {
+    pub(crate) fn sorted(self, rank: usize) -> &'static Record<K, V> {
         &self.records[self.records[rank].slots.by_rank.get()]
     }
 

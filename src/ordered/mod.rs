@@ -23,9 +23,11 @@ pub(crate) use index::Index;
 pub use index::IndexState;
 pub use key::Key;
 pub use map::{Map, MapIter};
+pub(crate) use order::SortKey;
 pub(crate) use record::RecordSlots;
 pub use record::{Record, Slots};
 pub use set::{OrderedIter, OrderedSet};
+pub use site::Site;
 
 /// Makes `$name`, which has an `index` and a range of `ranks`, an iterator of `$read(record)`.
 macro_rules! ranked_iterator {

@@ -4,9 +4,9 @@ use core::fmt;
 use core::mem::offset_of;
 use core::sync::atomic::{self, Ordering::Relaxed};
 
-use super::Key;
+use super::SortKey;
 use super::site::{Duplicate, Site};
-use crate::format::{Origin, RecordLayout, Text};
+use crate::format::RecordLayout;
 
 #[cfg(target_pointer_width = "64")]
 type Atomic = atomic::AtomicU32;
@@ -71,20 +71,24 @@ when! { bare {
     pub(crate) type RecordSlots = Slots;
 } }
 
-/// An entry's key, address and origin.
+/// An entry's key, address and origin. Generated code fills the fields.
 #[repr(C)]
 pub struct Record<K, V> {
-    pub(crate) key: K,
-    value: *const V,
-    pub(super) slots: RecordSlots,
-    pub(super) site: Site,
+    /// What it sorts by first.
+    pub key: K,
+    /// An immutable static.
+    pub value: *const V,
+    /// Its share of the indexes.
+    pub slots: RecordSlots,
+    /// Where it was written.
+    pub site: Site,
 }
 
 // SAFETY: `value` is a shared reference to a static, so its type is `Sync`; the keys all are.
 unsafe impl<K, V> Sync for Record<K, V> {}
 
 impl<K, V> Record<K, V> {
-    /// `position` is the line, column and ordinal of an [`Origin`], and `text` is its text.
+    /// The last two parameters are those of [`Site::new`].
     ///
     /// # Safety
     /// `value` points at an immutable static.
@@ -92,23 +96,14 @@ impl<K, V> Record<K, V> {
         key: K,
         value: *const V,
         slots: RecordSlots,
-        (line, column, ordinal): (u32, u32, u32),
+        position: (u32, u32, u32),
         text: &'static str,
     ) -> Self {
-        // SAFETY: `format` checks that the two have one layout.
-        let text = unsafe { core::mem::transmute::<&str, Text>(text) };
-        let origin = Origin {
-            line,
-            column,
-            ordinal,
-            text_len: text.len as u32,
-            text: text.start,
-        };
         Self {
             key,
             value,
             slots,
-            site: Site(origin),
+            site: Site::new(position, text),
         }
     }
 
@@ -122,20 +117,20 @@ impl<K, V> Record<K, V> {
 
     #[inline]
     pub(crate) fn value(&self) -> &'static V {
-        // SAFETY: `new` was promised a static of this type.
+        // SAFETY: only `new` and generated code make records, from a static of this type.
         unsafe { &*self.value }
     }
 }
 
-impl<K: Key, V> Record<K, V> {
+impl<K: SortKey, V> Record<K, V> {
     #[cold]
-    pub(super) fn duplicate(&self, other: &Self) -> ! {
+    pub(crate) fn duplicate(&self, other: &Self) -> ! {
         panic!("{}", self.duplicate_message(other))
     }
 
     pub(crate) fn duplicate_message<'a>(&'a self, other: &'a Self) -> impl fmt::Display + 'a {
         Duplicate {
-            key: &self.key,
+            key: self.key.shown(),
             sites: [&self.site, &other.site],
         }
     }

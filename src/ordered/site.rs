@@ -3,16 +3,29 @@
 use core::cmp::Ordering;
 use core::fmt;
 
-use crate::format::{Origin, Source};
+use crate::format::{Origin, Source, Text};
 
-/// An origin whose text is a static string. Only `Record::new` makes one.
+/// An origin whose text is a static string.
 #[repr(transparent)]
-pub(super) struct Site(pub(super) Origin);
+pub struct Site(Origin);
 
 impl Site {
+    /// `position` is the line, column and ordinal of an [`Origin`], and `text` is its text.
+    pub const fn new((line, column, ordinal): (u32, u32, u32), text: &'static str) -> Self {
+        // SAFETY: `format` checks that the two have one layout.
+        let text = unsafe { core::mem::transmute::<&str, Text>(text) };
+        Self(Origin {
+            line,
+            column,
+            ordinal,
+            text_len: text.len as u32,
+            text: text.start,
+        })
+    }
+
     #[inline]
     fn text(&self) -> &'static [u8] {
-        // SAFETY: `Record::new` took both parts from one static string.
+        // SAFETY: `new` took both parts from one static string.
         unsafe { core::slice::from_raw_parts(self.0.text, self.0.text_len as usize) }
     }
 

@@ -2,7 +2,7 @@
 
 mod placement;
 
-pub use linkage_attr_macros::{__linkage_0_1, expand, first_entry};
+pub use linkage_attr_macros::{__linkage_0_1, expand, first_entry, submit};
 pub use placement::*;
 
 if_supported! {
@@ -14,10 +14,12 @@ if_supported! {
     when! { wasi { pub use linkage_attr_wasi::is_command; } else {} }
     pub use sets::*;
 
+    pub use crate::collect::tag::{TypeOf, Typed, by_key, in_order};
+    pub use crate::collect::{CollectInOrder, Ranks, table as submitted};
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;
-    pub use crate::ordered::{IndexState, Slots};
-    pub use crate::routines::{Routine, RoutineRecord, fini, init};
+    pub use crate::ordered::{IndexState, Site, Slots};
+    pub use crate::routines::{Progress, Routine, RoutineRecord, Turn, fini, init};
     pub use crate::storage::Storage;
     #[cfg(windows)]
     pub use crate::windows_exit::{TlsCallback, on_thread};

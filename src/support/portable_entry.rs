@@ -4,7 +4,16 @@ use core::fmt;
 use core::ops::Deref;
 
 use crate::Set;
+use crate::storage::Storage;
 pub use crate::storage::portable::{Link, Registry};
+
+/// Records that constructors run, for a set that has no declaration to do so.
+pub fn open<T>(set: &Set<T>) {
+    if let Storage::Registry(registry) = set.storage {
+        // SAFETY: a registry is a static.
+        unsafe { &*registry }.open();
+    }
+}
 
 /// An entry of a plain set on the portable back end. It dereferences to the element.
 ///

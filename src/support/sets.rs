@@ -1,11 +1,13 @@
 //! Builds a set's descriptor and its records, at compile time.
 
+use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
 use super::declared::{Contents, Declared, Exactly, check_declared};
-use crate::format::{Bounds, Descriptor, Kind, Presence, Text, TypeRef};
+use crate::collect::table;
+use crate::format::{Bounds, Descriptor, Kind, Presence, RegistryDescriptor, Text, TypeRef};
 use crate::ordered::{Record, RecordSlots};
-use crate::{Key, Set};
+use crate::{Collect, Key, Set};
 
 /// The word at [`Bounds::cache`].
 pub type Cache = AtomicPtr<u8>;
@@ -15,7 +17,7 @@ pub type Cache = AtomicPtr<u8>;
     clippy::declare_interior_mutable_const,
     reason = "it only initialises statics"
 )]
-pub const EMPTY_CACHE: Cache = AtomicPtr::new(core::ptr::null_mut());
+pub const EMPTY_CACHE: Cache = AtomicPtr::new(ptr::null_mut());
 
 /// The descriptor at `this` of a set of `E`, which has the description `element`.
 ///
@@ -58,6 +60,32 @@ pub const fn descriptor<E>(
         bounds,
         ..Descriptor::BLANK
     }
+}
+
+/// The descriptor at `this` of the registry of `T`, whose entries sort by a `K`.
+pub const fn registry_descriptor<T: Collect, K: Key>(
+    this: *const RegistryDescriptor,
+    kind: Kind,
+    texts: [&'static str; 5],
+    element: TypeRef,
+) -> RegistryDescriptor {
+    // Records point at the entries, so here those may have no size.
+    let like_a_set = descriptor::<u8>(
+        ptr::null_mut(),
+        this.cast(),
+        kind,
+        texts,
+        element,
+        Bounds::NONE,
+    );
+    let descriptor = Descriptor {
+        element_size: size_of::<T>(),
+        element_align: align_of::<T>(),
+        key: K::TYPE,
+        record: table::LAYOUT,
+        ..like_a_set
+    };
+    RegistryDescriptor::new(descriptor, T::__REGISTRY.to_ne_bytes())
 }
 
 /// What an image's headers lead to.

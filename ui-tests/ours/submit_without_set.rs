@@ -1,3 +1,3 @@
-linkage::submit!(1 + 2);
+linkage::submit!(1 + 2, 3);
 
 fn main() {}

@@ -1,6 +1,3 @@
-#[linkage::set]
-static NUMBERS: linkage::Set<u8>;
-
-linkage::submit!(NUMBERS);
+linkage::submit!();
 
 fn main() {}

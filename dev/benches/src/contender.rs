@@ -10,7 +10,10 @@ pub enum Contender {
     ByHand,
     Set(Spelling),
     Linkme,
-    Inventory,
+    /// With the entries spread over this many types.
+    Inventory(u32),
+    /// The same with our `collect!`.
+    Collect(u32),
     LinkSection,
     OrderedSet(Spelling),
     Map(Spelling),
@@ -27,6 +30,8 @@ pub enum Spelling {
 }
 
 use Contender::*;
+
+pub const MANY_TYPES: u32 = 200;
 
 const SECTION_BY_HAND: &str = r#"
 fn section() -> &'static [Command] {
@@ -45,12 +50,15 @@ static COMMANDS: std::sync::LazyLock<std::collections::HashMap<&str, &Command>> 
 ";
 
 impl Contender {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 14] = [
         ByHand,
         Set(Spelling::Entry),
         Set(Spelling::Submit),
         Linkme,
-        Inventory,
+        Inventory(1),
+        Collect(1),
+        Inventory(MANY_TYPES),
+        Collect(MANY_TYPES),
         LinkSection,
         OrderedSet(Spelling::Entry),
         Map(Spelling::Entry),
@@ -65,16 +73,16 @@ impl Contender {
 
     /// Whether its first use builds something.
     pub fn is_lazy(self) -> bool {
-        matches!(self, OrderedSet(_) | Map(_) | HashMap)
+        matches!(self, Collect(_) | OrderedSet(_) | Map(_) | HashMap)
     }
 
     /// Its line under `[dependencies]`.
     pub fn dependency(self) -> String {
         match self {
             ByHand | HashMap => String::new(),
-            Set(_) | OrderedSet(_) | Map(_) => linkage_dependency(),
+            Set(_) | Collect(_) | OrderedSet(_) | Map(_) => linkage_dependency(),
             Linkme => peer_dependency("linkme"),
-            Inventory => peer_dependency("inventory"),
+            Inventory(_) => peer_dependency("inventory"),
             LinkSection => peer_dependency("link-section"),
             ScatteredMap => peer_dependency("scattered-collect"),
         }
@@ -104,7 +112,7 @@ impl Contender {
 
     fn registry(self, entries: u32) -> Source {
         let imports = match self {
-            ByHand | HashMap | Inventory => "Command, run",
+            ByHand | HashMap | Inventory(_) | Collect(_) => "Command, run",
             _ => "COMMANDS, Command, run",
         };
         let module = |ids| {
@@ -116,9 +124,9 @@ impl Contender {
         Source::spread(entries, module).with(&format!(
             "pub struct Command {{ pub name: &'static str, pub run: fn(u64) -> u64, pub id: u64 }}\n\
              fn run(argument: u64) -> u64 {{ argument + 1 }}\n\
-             fn walk() -> u64 {{ {}.map(|command| command.id).sum() }}\n\
+             fn walk() -> u64 {{ {} }}\n\
              {}\n",
-            self.commands(),
+            self.walk(),
             self.declaration(),
         ))
     }
@@ -127,7 +135,13 @@ impl Contender {
         let (attribute, ty) = match self {
             ByHand => return SECTION_BY_HAND.to_owned(),
             HashMap => return [SECTION_BY_HAND, LAZY_HASH_MAP].concat(),
-            Inventory => return "inventory::collect!(Command);".to_owned(),
+            Inventory(1) | Collect(1) => return format!("{}::collect!(Command);", self.library()),
+            Inventory(types) | Collect(types) => {
+                let library = self.library();
+                let collect = |kind| format!("{library}::collect!(Kind<{kind}>);");
+                return "pub struct Kind<const N: u32>(pub Command);\n".to_owned()
+                    + &lines(0..types, collect);
+            }
             Set(_) => ("linkage::set", "linkage::Set<Command>"),
             OrderedSet(_) => ("linkage::set", "linkage::OrderedSet<Command>"),
             Map(_) => ("linkage::set", "linkage::Map<&'static str, Command>"),
@@ -144,11 +158,34 @@ impl Contender {
         format!("#[{attribute}] static COMMANDS: {ty};")
     }
 
-    /// An iterator over every `&Command`.
+    /// The crate whose `collect!` and `submit!` it uses.
+    fn library(self) -> &'static str {
+        match self {
+            Inventory(_) => "inventory",
+            _ => "linkage",
+        }
+    }
+
+    /// The sum of the ids of all commands.
+    fn walk(self) -> String {
+        let (Inventory(types @ 2..) | Collect(types @ 2..)) = self else {
+            return format!("{}.map(|command| command.id).sum()", self.commands());
+        };
+        let library = self.library();
+        format!(
+            "fn of<const N: u32>() -> u64 where Kind<N>: {library}::Collect {{ \
+                 {library}::iter::<Kind<N>>().map(|kind| kind.0.id).sum() }}\n\
+             let mut sum = 0;\n{}sum",
+            lines(0..types, |kind| format!("sum += of::<{kind}>();"))
+        )
+    }
+
+    /// An iterator over every `&Command`, where they have one type.
     fn commands(self) -> &'static str {
         match self {
             ByHand => "section().iter()",
-            Inventory => "inventory::iter::<Command>.into_iter()",
+            Inventory(_) => "inventory::iter::<Command>.into_iter()",
+            Collect(_) => "linkage::iter::<Command>.into_iter()",
             Set(_) | OrderedSet(_) | Linkme | LinkSection => "COMMANDS.iter()",
             Map(_) | ScatteredMap | HashMap => "COMMANDS.values()",
         }
@@ -170,7 +207,14 @@ impl Contender {
             OrderedSet(spelling) => ours(spelling, &format!(", order = {}", id * 7919 % 101)),
             Map(spelling) => ours(spelling, &format!(", key = {name}")),
             Linkme => named("linkme::distributed_slice(COMMANDS)"),
-            Inventory => format!("inventory::submit! {{ {value} }}"),
+            Inventory(1) | Collect(1) => format!("{}::submit! {{ {value} }}", self.library()),
+            Inventory(types) | Collect(types) => {
+                format!(
+                    "{}::submit! {{ crate::Kind::<{}>({value}) }}",
+                    self.library(),
+                    id % types
+                )
+            }
             LinkSection => named("link_section::in_section(COMMANDS)"),
             ScatteredMap => format!(
                 "#[scattered_collect::scatter(COMMANDS)] \
@@ -188,7 +232,10 @@ impl Display for Contender {
             Map(spelling) => write!(formatter, "`Map`, {spelling}"),
             ByHand => formatter.write_str("by hand"),
             Linkme => formatter.write_str("linkme"),
-            Inventory => formatter.write_str("inventory"),
+            Inventory(1) => formatter.write_str("inventory"),
+            Inventory(types) => write!(formatter, "inventory, {types} types"),
+            Collect(1) => formatter.write_str("`collect!`"),
+            Collect(types) => write!(formatter, "`collect!`, {types} types"),
             LinkSection => formatter.write_str("link-section"),
             ScatteredMap => formatter.write_str("scattered-collect"),
             HashMap => formatter.write_str("lazy `HashMap`"),

@@ -241,7 +241,8 @@ fn it_reads_programs_however_they_are_linked() {
 
 #[test]
 fn it_finds_entries_of_a_set_that_a_rust_dylib_declares() {
-    let shared = Package::dylib("counting", &format!("{FRAMEWORK} counter!(\"dylib\");"))
+    let framework = FRAMEWORK.replace("::set]", "::set(per_image)]");
+    let shared = Package::dylib("counting", &format!("{framework} counter!(\"dylib\");"))
         .linkage_feature("std");
     let host = Package::bin("host", HOST).dependency_as("framework", &shared);
     let build = Build::new(&host).rustflag("-Cprefer-dynamic");

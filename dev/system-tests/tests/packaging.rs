@@ -53,6 +53,7 @@ fn a_program_runs_against_the_packaged_crates() {
         .args([
             "package",
             "--workspace",
+            "--exclude=linkage-ui-tests",
             "--allow-dirty",
             "--no-verify",
             "--target-dir",

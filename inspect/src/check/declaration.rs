@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::mem::offset_of;
 
-use linkage::format::{Descriptor, Kind, MAGIC, Origin, Source, Text, VERSION};
+use linkage::format::{
+    Descriptor, Kind, MAGIC, Origin, REGISTRY_VERSION, RegistryDescriptor, RegistryTag, Source,
+    Text,
+};
 use memchr::memmem;
 
 use super::relocatable::{Place, Relocatable, Target};
@@ -22,6 +25,8 @@ pub(super) struct Declaration {
     pub stride: u64,
     /// The offset in a record of its origin, which says where the entry was written.
     origin: u64,
+    /// For a registry that is named by a type, what its records start with. Only they show its section.
+    pub tag: Option<RegistryTag>,
 }
 
 impl Declaration {
@@ -42,13 +47,16 @@ impl Declaration {
             return Ok(None);
         }
         let version = object.number(field(offset_of!(Descriptor, version)), 1);
-        if let Some(version) = version.filter(|&version| version > VERSION.into()) {
+        if let Some(version) = version.filter(|&version| version > REGISTRY_VERSION.into()) {
             let version = version as u32;
             return Err(Error::TooNew { version });
         }
-        let Some(bound) = object.pointer(field(offset_of!(Descriptor, bounds.start))) else {
+        let tag = tag_at(object, field(size_of::<Descriptor>()))
+            .filter(|_| version == Some(REGISTRY_VERSION.into()));
+        let bound = object.pointer(field(offset_of!(Descriptor, bounds.start)));
+        if bound.is_none() && tag.is_none_or(|tag| tag == RegistryDescriptor::TABLE) {
             return Err(Error::FilledAtRunTime("entries".to_owned()));
-        };
+        }
 
         let word = |offset| object.word(field(offset));
         let text = |offset| {
@@ -67,9 +75,12 @@ impl Declaration {
                 path: text(offset_of!(Descriptor, path))?,
                 package: text(offset_of!(Descriptor, package))?,
                 package_version: text(offset_of!(Descriptor, package_version))?,
-                section: section_starting_at(object, bound)?,
+                section: bound.map_or(Some(String::new()), |bound| {
+                    section_starting_at(object, bound)
+                })?,
                 stride: stride.filter(|&stride| stride > 0)?,
                 origin: word(offset_of!(Descriptor, record.origin))?,
+                tag,
             })
         };
         read()
@@ -96,8 +107,7 @@ impl Declaration {
         let mut addresses = BTreeSet::new();
         if same.peek().is_some() {
             for set in same {
-                let slots = set.slots()?;
-                addresses.extend((0..slots.len).map(|index| slots.address(index)));
+                addresses.extend(set.slots()?.addresses());
             }
             return Ok(addresses);
         }
@@ -118,6 +128,11 @@ impl Declaration {
         (self.kind, &self.path, &self.package, &self.package_version)
             == (set.kind, &set.path, &set.package, &set.package_version)
     }
+}
+
+pub(super) fn tag_at(object: &Relocatable, place: Place) -> Option<RegistryTag> {
+    let bytes = object.bytes(place, size_of::<RegistryTag>() as u64)?;
+    bytes.first_chunk().copied()
 }
 
 /// Many records can point at one long text, so what is copied out of it is bounded.

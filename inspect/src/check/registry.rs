@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use linkage::format::Kind;
+use linkage::format::{Kind, RegistryDescriptor};
 
 use super::Error;
 use super::archive::{self, Member};
-use super::declaration::Declaration;
+use super::declaration::{Declaration, tag_at};
 use super::matching::{self, Candidate};
 use super::relocatable::{Place, Relocatable};
 use crate::budget::Budget;
@@ -57,9 +57,12 @@ impl<'a> Registry<'a> {
                 .map_err(Error::binary(&member.archive))?;
         }
 
-        let mut set_by_section = HashMap::new();
+        let (mut set_by_section, mut set_by_tag) = (HashMap::new(), HashMap::new());
         for (index, (set, _)) in registry.sets.iter().enumerate() {
-            set_by_section.entry(set.section.clone()).or_insert(index);
+            match set.tag.filter(|tag| *tag != RegistryDescriptor::TABLE) {
+                Some(tag) => set_by_tag.entry(tag).or_insert(index),
+                None => set_by_section.entry(set.section.clone()).or_insert(index),
+            };
         }
         let mut budget = Budget::new(limits::ENTRIES);
         for (index, (_, object)) in registry.objects.iter().enumerate() {
@@ -67,12 +70,25 @@ impl<'a> Registry<'a> {
                 let Some(&set) = set_by_section.get(section.name) else {
                     continue;
                 };
-                let (set, entries) = &mut registry.sets[set];
-                let count = section.bytes.len() as u64 / set.stride;
+                let Declaration { stride, tag, .. } = registry.sets[set].0;
+                let count = section.bytes.len() as u64 / stride;
                 budget
                     .spend(count)
                     .map_err(Error::binary(&members[index].1.archive))?;
-                entries.extend((0..count).map(|entry| (index, start.plus(entry * set.stride))));
+                for place in (0..count).map(|entry| start.plus(entry * stride)) {
+                    // The records of all types' registries share a section.
+                    let owner = match tag {
+                        Some(_) => tag_at(object, place).and_then(|tag| set_by_tag.get(&tag)),
+                        None => Some(&set),
+                    };
+                    if let Some(&owner) = owner {
+                        let (declaration, entries) = &mut registry.sets[owner];
+                        if entries.is_empty() {
+                            section.name.clone_into(&mut declaration.section);
+                        }
+                        entries.push((index, place));
+                    }
+                }
             }
         }
         registry.sets.retain(|(_, entries)| !entries.is_empty());
@@ -111,7 +127,8 @@ impl<'a> Registry<'a> {
                 Evidence::LookIn(image) => Some(image),
                 _ => None,
             });
-        let linked = image.map(descriptors).transpose()?.unwrap_or_default();
+        let linked = image.map(|image| Set::all_at(image, image.descriptor_candidates()));
+        let linked = linked.transpose()?.unwrap_or_default();
         let mut losses = Losses::new();
 
         for (set, entries) in &self.sets {
@@ -189,15 +206,6 @@ fn loss(set: &Declaration, entry: &Candidate) -> Loss {
             set: set.path.clone(),
         },
     }
-}
-
-/// The image's sets, and its tables of init and fini functions.
-fn descriptors(image: &Image) -> crate::Result<Vec<Set>> {
-    let mut budget = Budget::new(limits::METADATA);
-    let read = image
-        .descriptor_candidates()
-        .map(|address| Set::read(image, address, &mut budget));
-    read.filter_map(Result::transpose).collect()
 }
 
 fn held_overrides(image: &Image) -> crate::Result<Vec<Override>> {

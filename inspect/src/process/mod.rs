@@ -30,8 +30,7 @@ use procfs_core::process::MemoryMaps;
 pub use error::OpenError;
 pub use loaded::LoadedImage;
 
-use crate::budget::Budget;
-use crate::{Abi, Catalog, Error, Memory, Result, Set, Symbol, limits};
+use crate::{Abi, Catalog, Error, Memory, Result, Set, Symbol};
 use pages::Pages;
 
 /// A process's memory. Each page is read once, when it is first needed; open the process again for newer values.
@@ -71,11 +70,7 @@ impl Process {
 
     /// The sets that `image` has entries of or declares, and its init and fini functions.
     pub fn catalog(&self, image: &LoadedImage) -> Result<Catalog> {
-        let mut budget = Budget::new(limits::METADATA);
-        let mut sets = Vec::new();
-        for address in image.descriptor_candidates(&self.pages) {
-            sets.extend(Set::read(self, address, &mut budget)?);
-        }
+        let mut sets = Set::all_at(self, image.descriptor_candidates(&self.pages))?;
         // With a Rust `dylib`, an image can have entries of a set whose descriptor is in another.
         let mut known: HashSet<_> = sets.iter().map(|set| set.address).collect();
         for address in image.presences(&self.pages) {

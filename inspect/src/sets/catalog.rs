@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use linkage::format::Kind;
 
 use super::routines;
-use crate::budget::Budget;
-use crate::{Error, Memory, Result, Routine, Set, limits};
+use crate::{Error, Memory, Result, Routine, Set};
 
 /// The sets, and the init and fini functions, of one image.
 #[derive(Clone, Debug, Default)]
@@ -18,11 +17,7 @@ pub struct Catalog {
 impl Catalog {
     /// Reads the descriptors among `candidates`: addresses at which [`MAGIC`](linkage::format::MAGIC) occurs.
     pub fn read(memory: &dyn Memory, candidates: impl IntoIterator<Item = u64>) -> Result<Self> {
-        let mut budget = Budget::new(limits::METADATA);
-        let sets = candidates
-            .into_iter()
-            .map(|address| Set::read(memory, address, &mut budget));
-        sets.filter_map(Result::transpose).collect()
+        Ok(Set::all_at(memory, candidates)?.into_iter().collect())
     }
 
     /// The sets, ordered by path.

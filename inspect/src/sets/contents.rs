@@ -72,7 +72,7 @@ impl<'m> Contents<'m> {
     /// Decodes each entry in turn. Stop at the first error.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Result<Entry<'_>>> {
         let len = match &self.places {
-            Places::Plain(slots) => slots.len,
+            Places::Plain(slots) => slots.len(),
             Places::Sorted(registrations) => registrations.len(),
         };
         let mut decoder = self

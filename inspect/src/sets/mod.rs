@@ -4,6 +4,7 @@ mod catalog;
 mod contents;
 pub mod layout;
 mod ordered;
+mod registries;
 mod routines;
 mod set;
 mod storage;

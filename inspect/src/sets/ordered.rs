@@ -97,10 +97,10 @@ pub(crate) fn read<'m>(
     let slots = set.slots()?;
     let key_types = Types::read(memory, shape.key_type)?;
     let abi = memory.abi();
-    budget.spend(slots.len as u64)?;
-    let mut registrations = Vec::with_capacity(slots.len);
-    for index in 0..slots.len {
-        let field = |offset: u64| slots.address(index).wrapping_add(offset);
+    budget.spend(slots.len() as u64)?;
+    let mut registrations = Vec::with_capacity(slots.len());
+    for record in slots.addresses() {
+        let field = |offset: u64| record.wrapping_add(offset);
         let key = Key::read(memory, &key_types[Types::ROOT], field(shape.key), budget)?;
         let value = require(memory, field(shape.value), abi.word_size as u64)?;
         let origin = Record::<format::Origin>::read(memory, field(shape.origin))?;

@@ -2,9 +2,14 @@
 
 use std::mem::offset_of;
 use std::ops::Range;
+use std::sync::Arc;
 
-use linkage::format::{Descriptor, HEAD, Kind, MAGIC, Presence, VERSION};
+use linkage::format::{
+    Descriptor, HEAD, Kind, MAGIC, Presence, REGISTRY_VERSION, RegistryDescriptor, RegistryTag,
+    VERSION,
+};
 
+use super::registries;
 use super::storage::{self, Storage};
 use crate::budget::Budget;
 use crate::memory::Memory;
@@ -34,6 +39,8 @@ pub struct Set {
     element: u64,
     pub(crate) records: Option<RecordShape>,
     pub(crate) storage: Storage,
+    /// For a registry that is named by a type, what its records start with.
+    pub(crate) tag: Option<RegistryTag>,
 }
 
 /// What the records of an ordered set or a map look like.
@@ -67,21 +74,35 @@ impl Set {
         Ok(set)
     }
 
-    pub(crate) fn read(
+    /// Reads the descriptors among `candidates`, which must be all those of one image.
+    pub(crate) fn all_at(
         memory: &dyn Memory,
-        address: u64,
-        budget: &mut Budget,
-    ) -> Result<Option<Self>> {
-        match version_at(memory, address) {
+        candidates: impl IntoIterator<Item = u64>,
+    ) -> Result<Vec<Self>> {
+        let (mut sets, mut budget) = (Vec::new(), Budget::new(limits::METADATA));
+        for address in candidates {
+            sets.extend(Self::read(memory, address, &mut budget)?);
+        }
+        registries::resolve(memory, &mut sets)?;
+        Ok(sets)
+    }
+
+    fn read(memory: &dyn Memory, address: u64, budget: &mut Budget) -> Result<Option<Self>> {
+        let tag = match version_at(memory, address) {
             None => return Ok(None),
-            Some(VERSION) => budget.spend_bytes(size_of::<Self>() as u64)?,
+            Some(VERSION) => None,
+            Some(REGISTRY_VERSION) => {
+                let tag = address.wrapping_add(Descriptor::size(memory.abi()) as u64);
+                Some(registries::tag(memory, tag)?)
+            }
             Some(0) => return Err(Error::damaged("a descriptor has version 0")),
             Some(version) => {
                 return Err(Error::TooNew {
                     version: version.into(),
                 });
             }
-        }
+        };
+        budget.spend_bytes(size_of::<Self>() as u64)?;
         let descriptor = Record::<Descriptor>::read(memory, address)?;
         let kind = Kind::from_number(descriptor.word(offset_of!(Descriptor, kind)))
             .ok_or_else(|| Error::damaged("a descriptor is of no known kind"))?;
@@ -103,6 +124,7 @@ impl Set {
                 origin: descriptor.word(offset_of!(Descriptor, record.origin)),
             }),
             storage: Storage::RunTime,
+            tag,
         };
         if set.stride() == 0 || !set.element_align.is_power_of_two() {
             return Err(Error::damaged(format!(
@@ -111,7 +133,14 @@ impl Set {
             )));
         }
         let bounds = descriptor.address_of(offset_of!(Descriptor, bounds));
-        set.storage = Storage::read(memory, bounds, set.stride(), budget)?;
+        set.storage = match tag {
+            None | Some(RegistryDescriptor::TABLE) => {
+                Storage::read(memory, bounds, set.stride(), budget)?
+            }
+            Some(_) => {
+                Storage::Mislinked("it is a type's registry, which only a whole catalog can read")
+            }
+        };
         Ok(Some(set))
     }
 
@@ -122,11 +151,7 @@ impl Set {
 
     /// How many entries the set has.
     pub fn count(&self) -> Result<u64> {
-        let [first, second] = self
-            .runs()?
-            .each_ref()
-            .map(|run| storage::size(run) / self.stride());
-        Ok(first.saturating_add(second))
+        Ok(self.any_number_of_slots()?.count())
     }
 
     /// The description of the element type, if it has one, and of every type that it leads to.
@@ -146,11 +171,9 @@ impl Set {
 
     /// The address of each entry of a plain set, or else of each record, in the linker's order.
     pub(crate) fn slots(&self) -> Result<Slots> {
-        Ok(Slots {
-            len: limits::ENTRIES.admit(self.count()?)?,
-            runs: self.runs()?.clone(),
-            stride: self.stride(),
-        })
+        let slots = self.any_number_of_slots()?;
+        limits::ENTRIES.admit(slots.count())?;
+        Ok(slots)
     }
 
     fn stride(&self) -> u64 {
@@ -158,9 +181,10 @@ impl Set {
             .map_or(self.element_size, |records| records.size)
     }
 
-    fn runs(&self) -> Result<&[Range<u64>; 2]> {
+    fn any_number_of_slots(&self) -> Result<Slots> {
         match &self.storage {
-            Storage::Linked(runs) => Ok(runs),
+            Storage::Linked(runs) => Ok(Slots::Spaced(runs.clone(), self.stride())),
+            Storage::Tagged(records) => Ok(Slots::Listed(records.clone())),
             Storage::RunTime => Err(Error::FilledAtRunTime(match self.kind {
                 Kind::Init | Kind::Fini => "init and fini functions".to_owned(),
                 _ => format!("the entries of `{}`", self.path),
@@ -183,21 +207,41 @@ fn version_at(memory: &dyn Memory, address: u64) -> Option<u8> {
         .then_some(head[offset_of!(Descriptor, version)])
 }
 
-/// Evenly spaced addresses, in up to two runs.
+/// The addresses of a set's entries or records.
 #[derive(Clone)]
-pub(crate) struct Slots {
-    pub len: usize,
-    runs: [Range<u64>; 2],
-    stride: u64,
+pub(crate) enum Slots {
+    /// In up to two runs, this many bytes apart.
+    Spaced([Range<u64>; 2], u64),
+    Listed(Arc<[u64]>),
 }
 
 impl Slots {
-    pub fn address(&self, index: usize) -> u64 {
-        let [first, second] = &self.runs;
-        let (index, in_first) = (index as u64, storage::size(first) / self.stride);
-        match index.checked_sub(in_first) {
-            Some(index) => second.start + index * self.stride,
-            None => first.start + index * self.stride,
+    fn count(&self) -> u64 {
+        match self {
+            Self::Spaced([first, second], stride) => {
+                (storage::size(first) / stride).saturating_add(storage::size(second) / stride)
+            }
+            Self::Listed(addresses) => addresses.len() as u64,
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count() as usize
+    }
+
+    pub fn address(&self, index: usize) -> u64 {
+        let ([first, second], stride) = match self {
+            Self::Spaced(runs, stride) => (runs, stride),
+            Self::Listed(addresses) => return addresses[index],
+        };
+        let (index, in_first) = (index as u64, storage::size(first) / stride);
+        match index.checked_sub(in_first) {
+            Some(index) => second.start + index * stride,
+            None => first.start + index * stride,
+        }
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = u64> {
+        (0..self.len()).map(|index| self.address(index))
     }
 }

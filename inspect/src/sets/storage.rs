@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 use std::ops::Range;
+use std::sync::Arc;
 
 use linkage::format::Bounds;
 
@@ -21,6 +22,8 @@ const RAGGED: &str = "its section is not a whole number of entries; \
 pub(crate) enum Storage {
     /// The addresses of the entries, in two ranges. The first is empty unless the linker split the section.
     Linked([Range<u64>; 2]),
+    /// The addresses of a registry's records, which lie among those of other registries.
+    Tagged(Arc<[u64]>),
     /// Nowhere in the file: the portable back end gathers the entries when the program starts.
     RunTime,
     Mislinked(&'static str),

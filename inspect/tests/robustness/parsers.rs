@@ -23,7 +23,11 @@ pub struct Parser {
 pub const PARSERS: &[Parser] = &[
     Parser {
         name: "sets",
-        seeds: |fixtures| files_in(&fixtures.join("v1"), &["so", "elf", "dll", "dylib"]),
+        seeds: |fixtures| {
+            ["v1", "v2"]
+                .map(|version| files_in(&fixtures.join(version), &["so", "elf", "dll", "dylib"]))
+                .concat()
+        },
         run: |bytes| {
             read_image(bytes)
                 .inspect_err(|error| drop(error.to_string()))

@@ -2,13 +2,15 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use syn::Path;
 
 use super::companion::{ask, declared};
 use super::{Context, ident, images, in_block, plain_static, types};
 use crate::identity::Site;
 use crate::message::{DeclaredSet, SetKind};
+use crate::parse::collect::Submission;
 use crate::parse::reference::{Purpose, Subject, Undefined, literal_key};
-use crate::parse::requests::{Entry, Submission, Worded};
+use crate::parse::requests::{Entry, Worded};
 use crate::parse::{Static, label};
 use crate::target::Place;
 
@@ -37,15 +39,17 @@ pub fn of_function(entry: &Entry, name: &Ident) -> TokenStream {
     )
 }
 
-pub fn submit(submission: Submission) -> TokenStream {
+pub fn submit(set: Path, submission: Submission) -> TokenStream {
     let Submission {
-        entry,
         value,
-        comma,
+        position,
+        start,
+        ..
     } = submission;
+    let entry = Entry { set, position };
     in_block(&request(
         &entry,
-        Site::unnamed(comma),
+        Site::unnamed(start),
         Subject::Value(value),
     ))
 }
@@ -208,15 +212,34 @@ pub fn answer(
 }
 
 /// The last arguments of a record's constructor: its slots, and where it was written.
-pub fn origin(cx: &Context, site: &Site) -> TokenStream {
-    let (private, ordinal) = (&cx.private, site.ordinal);
-    let mut slots = quote!(#private::Slots::UNBUILT);
-    if cx.target.runs_from_flash {
-        slots = quote!({ static __LINKAGE_SLOTS: #private::Slots = #slots; &__LINKAGE_SLOTS });
+fn origin(cx: &Context, site: &Site) -> TokenStream {
+    let (slots, site) = (slots(cx), place_and_text(site));
+    quote!(#slots, #site)
+}
+
+/// A record's share of the indexes.
+pub fn slots(cx: &Context) -> TokenStream {
+    changing(cx, "Slots", "UNBUILT")
+}
+
+/// A part of a record that changes, which starts as the constant `ty::initial`. A record in flash refers to it.
+pub fn changing(cx: &Context, ty: &str, initial: &str) -> TokenStream {
+    let (private, ty, initial) = (&cx.private, ident(ty), ident(initial));
+    match cx.target.runs_from_flash {
+        true => {
+            quote!({ static __LINKAGE_STATE: #private::#ty = #private::#ty::#initial; &__LINKAGE_STATE })
+        }
+        false => quote!(#private::#ty::#initial),
     }
-    let middle = format!("\0{}\0{}\0", site.label, site.package);
+}
+
+/// The two arguments that say where a record was written.
+pub fn place_and_text(site: &Site) -> TokenStream {
+    let (ordinal, middle) = (
+        site.ordinal,
+        format!("\0{}\0{}\0", site.label, site.package),
+    );
     quote! {
-        #slots,
         (::core::line!(), ::core::column!(), #ordinal),
         ::core::concat!(::core::module_path!(), #middle, ::core::file!()),
     }

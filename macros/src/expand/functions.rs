@@ -10,6 +10,7 @@ use super::{Context, entry, handler, in_block, near, placed_functions, routines,
 use crate::identity::compilation;
 use crate::identity::{Identity, Site};
 use crate::message::Facts;
+use crate::parse::marker::Marker;
 use crate::parse::reference::{Purpose, Subject};
 use crate::parse::requests::Placement;
 use crate::parse::{Function, Kind, Requests, label};
@@ -59,6 +60,12 @@ pub fn expand(
             ),
         );
         registrations.push(ask(path, Purpose::Override { site, subject }));
+    }
+    if !registrations.is_empty() && function.attributes.may_hold_macro() {
+        function
+            .attributes
+            .push(Marker::Pinned.attribute(&cx.krate));
+        written = function.to_token_stream();
     }
     let mut output = if placement.weak.is_some() || requests.find(Kind::Required).is_some() {
         let (definition, weak) = weak::function(cx, placement, &function, id);

@@ -1,5 +1,6 @@
 //! Writes the code for requests that have passed validation.
 
+pub mod collect;
 mod companion;
 pub mod dependencies;
 pub mod describe;

@@ -31,10 +31,17 @@ pub fn answer(
         weak.id,
         &images::default_is_elsewhere(weak),
     ));
-    // Without a default to write over, the override's own static can be the variable.
+    let address = match subject {
+        Subject::Function(..) => quote!(#storage as *const ()),
+        _ => quote!(::core::ptr::null()),
+    };
     let (symbol, proof) = (&weak.symbol, weak.proof());
+    // Without a default to write over, the override's own static can be the variable.
     let export = (weak.is_required && !weak.is_alias(cx)).then(|| {
-        note.extend(quote!(#[unsafe(export_name = #proof)] extern "C" fn __linkage_proof() {}));
+        note.extend(quote! {
+            #[unsafe(export_name = #proof)]
+            extern "C" fn __linkage_proof() -> *const () { #address }
+        });
         quote!(#[unsafe(export_name = #symbol)])
     });
     let install = |aliased| match weak.is_alias(cx) {
@@ -45,7 +52,7 @@ pub fn answer(
         Subject::Function(name, bytes) => {
             let pointer = match weak.is_alias(cx) {
                 true => quote!(const _),
-                false => quote!(#export static #storage),
+                false => quote!(static #storage),
             };
             let replacement = install(Aliased {
                 path: name.to_token_stream(),

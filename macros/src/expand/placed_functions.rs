@@ -117,7 +117,7 @@ fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenS
     if function.attributes.may_hold_macro() {
         function
             .attributes
-            .push(Marker::Aligned.attribute(&cx.krate));
+            .push(Marker::Pinned.attribute(&cx.krate));
     }
     let section = cx
         .target

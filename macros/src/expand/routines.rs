@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::companion::{ask, check_function};
-use super::entry::{Element, origin};
+use super::entry::{Element, changing, place_and_text, slots};
 use super::storage::Storage;
 use super::symbols::{hook, hook_to};
 use super::{Context, ident, images, in_block, near};
@@ -82,7 +82,11 @@ pub fn register(
     }
 
     let (site, priority) = (Site::named(label(name)), schedule.priority);
-    let (table, origin) = (ident(schedule.phase.name()), origin(cx, &site));
+    let (table, progress) = (
+        ident(schedule.phase.name()),
+        changing(cx, "Progress", "NONE"),
+    );
+    let (slots, site_arguments) = (slots(cx), place_and_text(&site));
     let record = Element {
         set: &quote!(#private::#table::SHARED),
         anchor: &site.anchor,
@@ -90,7 +94,14 @@ pub fn register(
         name: &ident("__LINKAGE_RECORD"),
         ty: &quote!(#private::RoutineRecord),
         checks: &TokenStream::new(),
-        value: &quote!(__LINKAGE_ROUTINE.record(#priority, #origin)),
+        value: &quote! {
+            #private::RoutineRecord {
+                key: #private::Turn { priority: #priority, progress: #progress },
+                value: &#routine,
+                slots: #slots,
+                site: #private::Site::new(#site_arguments),
+            }
+        },
     };
     let record = record.define(cx, &Place::Routines(schedule.phase));
     let trigger = trigger(
@@ -102,7 +113,7 @@ pub fn register(
     if schedule.phase == Phase::Fini {
         claim.extend(cx.plain_directives(&images::home(cx, id, images::FINI_IS_ELSEWHERE)));
     }
-    quote!(static __LINKAGE_ROUTINE: #private::Routine = #routine; #record #trigger #claim)
+    quote!(#record #trigger #claim)
 }
 
 /// What only the first function of `phase` in a crate needs.

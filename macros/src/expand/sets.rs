@@ -132,6 +132,18 @@ fn part(cx: &Context, item: &Static, shape: &Shape, part: &str) -> TokenStream {
     }
 }
 
+/// The texts of the descriptor of `name`, whose element type is written `spelling`.
+pub fn texts(name: &str, spelling: String) -> TokenStream {
+    let path = format!("::{name}");
+    let texts = [
+        cargo("CARGO_PKG_NAME"),
+        cargo("CARGO_PKG_VERSION"),
+        compilation::compiler(),
+        spelling,
+    ];
+    quote!([::core::concat!(::core::module_path!(), #path), #(#texts),*])
+}
+
 /// The value of the descriptor `own`.
 fn descriptor(
     cx: &Context,
@@ -147,13 +159,7 @@ fn descriptor(
         Some(element) => (element, types::spelling(element)),
         None => (&behind_alias, types::spelling(&item.ty) + "::Element"),
     };
-    let path = format!("::{}", label(&item.name));
-    let texts = [
-        cargo("CARGO_PKG_NAME"),
-        cargo("CARGO_PKG_VERSION"),
-        compilation::compiler(),
-        spelling,
-    ];
+    let texts = texts(&label(&item.name), spelling);
     let (kind, description) = (
         ident(shape.kind.name()),
         describe::if_described(krate, element),
@@ -163,7 +169,7 @@ fn descriptor(
         0 as *mut #declared,
         &raw const #own,
         #krate::format::Kind::#kind,
-        [::core::concat!(::core::module_path!(), #path), #(#texts),*],
+        #texts,
         #description,
         #bounds,
     };

@@ -26,6 +26,8 @@ impl Storage {
         // An image without init functions must not gain a constructor; one with them has triggers.
         let (new, open) = match place {
             Place::Routines(_) => (ident("opened"), None),
+            // Each crate that uses a registry opens it.
+            Place::Submitted => (ident("new"), None),
             _ => (
                 ident("new"),
                 Some(cx.early(&quote!(__LINKAGE_REGISTRY.open()))),
@@ -41,14 +43,7 @@ impl Storage {
 
     pub fn in_section(cx: &Context, layout: &Layout, stored: &TokenStream) -> Self {
         let (krate, private) = (&cx.krate, &cx.private);
-        // `linkage check` knows a marker by its name.
-        let marker = |section: &str, ty: &TokenStream| {
-            quote!({
-                #[unsafe(link_section = #section)]
-                static __LINKAGE_MARKER: #ty = #private::Marker::ZEROED;
-                &raw const __LINKAGE_MARKER as _
-            })
-        };
+        let marker = |section: &str, ty: &TokenStream| marker(cx, section, ty);
         let (mut items, mut directives) = (TokenStream::new(), layout.directives.clone());
         let mut fields = TokenStream::new();
         let mut field = |name, value: TokenStream| {
@@ -122,4 +117,14 @@ impl Storage {
             directives,
         }
     }
+}
+
+/// The address of a new marker of type `ty` in `section`. `linkage check` knows a marker by its name.
+pub fn marker(cx: &Context, section: &str, ty: &TokenStream) -> TokenStream {
+    let private = &cx.private;
+    quote!({
+        #[unsafe(link_section = #section)]
+        static __LINKAGE_MARKER: #ty = #private::Marker::ZEROED;
+        &raw const __LINKAGE_MARKER as _
+    })
 }

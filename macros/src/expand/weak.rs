@@ -45,6 +45,7 @@ impl DeclaredWeak {
 
     /// Without an assembler, the function that the override of a required item defines to show that it exists.
     /// On wasm an undefined variable would be null, whereas a module with an undefined function cannot start.
+    /// It returns the address of a function's override.
     pub(super) fn proof(&self) -> String {
         format!("{}_found", self.symbol)
     }
@@ -61,7 +62,7 @@ impl DeclaredWeak {
             cx.retain_address(&ident("__linkage_proof"), self.label.clone()),
         );
         in_block(
-            &quote!(unsafe extern "C" { #[link_name = #proof] fn __linkage_proof(); } #reference),
+            &quote!(unsafe extern "C" { #[link_name = #proof] fn __linkage_proof() -> *const (); } #reference),
         )
     }
 
@@ -144,6 +145,7 @@ pub fn function(
     let keep = placed_functions::keep(cx, placement, function, &default_name);
 
     let (pointer, symbol) = (declared(cx, &ours(name), "Element"), &weak.symbol);
+    let mut called = quote!(__LINKAGE_WEAK);
     let callee = if weak.is_alias(cx) {
         let aliased = Aliased::function(cx, function, &default_name, None);
         // LLVM decorates a declaration as we do its symbol.
@@ -166,8 +168,9 @@ pub fn function(
             const __LINKAGE_WEAK: #pointer = unsafe { ::core::mem::transmute(__linkage_symbol as *const ()) };
         }
     } else if weak.is_required {
-        let require = weak.require(cx, &TokenStream::new());
-        quote!(unsafe extern "Rust" { #[link_name = #symbol] static __LINKAGE_WEAK: #pointer; } #require)
+        let (require, proof) = (weak.require(cx, &TokenStream::new()), weak.proof());
+        called = quote!(::core::mem::transmute::<*const (), #pointer>(__linkage_found()));
+        quote!(unsafe extern "C" { #[link_name = #proof] fn __linkage_found() -> *const (); } #require)
     } else {
         quote!(#[unsafe(export_name = #symbol)] static mut __LINKAGE_WEAK: #pointer = #default_name;)
     };
@@ -189,7 +192,7 @@ pub fn function(
         #visibility #unsafety #abi #keyword #name #generics (#parameters) #output {
             #default #keep #callee
             // SAFETY: the symbol is the default, or an override that was checked against it.
-            unsafe { __LINKAGE_WEAK(#names) }
+            unsafe { #called(#names) }
         }
         #lints #published
     };

@@ -8,6 +8,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{env, fs};
 
 use super::Identity;
+use super::submissions::Submissions;
 use crate::order::Order;
 
 /// What earlier macro calls of this crate have left.
@@ -15,6 +16,7 @@ use crate::order::Order;
 pub struct Memory {
     counts: HashMap<String, usize>,
     pub order: Order,
+    pub submissions: Submissions,
 }
 
 /// The crate that rustc is compiling, or `None` in an editor.
@@ -62,6 +64,13 @@ pub fn compiler() -> String {
 fn program() -> String {
     let program = env::args_os().next().unwrap_or_default();
     file_name(&program.to_string_lossy()).to_owned()
+}
+
+/// Whether the crate is linked into something that no other Rust crate can depend on.
+pub fn is_final() -> bool {
+    let is_library =
+        |argument: &String| matches!(argument.rsplit('=').next(), Some("lib" | "rlib"));
+    CRATE.is_some() && !arguments().iter().any(is_library)
 }
 
 pub fn is_rustdoc() -> bool {

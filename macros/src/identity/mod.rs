@@ -1,6 +1,7 @@
 //! Names that are unique within a program, and that stay the same under unrelated edits.
 
 pub mod compilation;
+mod submissions;
 
 use proc_macro2::{Ident, Literal, Span};
 
@@ -25,7 +26,12 @@ impl Identity {
 
     /// A new identity for the item `name`. `purpose` keeps apart the counts of unrelated kinds of item.
     pub fn new(purpose: &str, name: &Ident) -> Self {
-        let key = format!("{purpose}:{}:{name}", file_of(name.span()));
+        Self::of_text(purpose, &name.to_string(), name.span())
+    }
+
+    /// The same for what is spelt `name` at `span`.
+    pub fn of_text(purpose: &str, name: &str, span: Span) -> Self {
+        let key = format!("{purpose}:{}:{name}", file_of(span));
         Self::within_crate(&key, repeats(key.clone()))
     }
 
@@ -87,19 +93,11 @@ impl Site {
         }
     }
 
-    /// The site of the current call of `submit!`, which has a comma at `comma`.
-    ///
-    /// All entries that one call of a user's macro writes have that call's position, so they are counted.
-    /// A `submit!` that no macro wrote has a position of its own, and a count would only make it change
-    /// whenever an entry is added before it.
-    pub fn unnamed(comma: Span) -> Self {
+    /// The site of the current call of `submit!`, whose input begins at `start`.
+    pub fn unnamed(start: Span) -> Self {
         let site = Self::named(String::new());
-        // Only a span's debug text shows its syntax context. Were that to change, all would be counted.
-        let spelt = format!("{comma:?}");
-        match spelt.starts_with("#0 ") && is_within_call(comma) && repeats(spelt) == 0 {
-            true => Self { ordinal: 0, ..site },
-            false => site,
-        }
+        let ordinal = compilation::memory().map_or(0, |mut memory| memory.submissions.next(start));
+        Self { ordinal, ..site }
     }
 
     /// All but the anchor, as one word.
@@ -116,13 +114,6 @@ impl Site {
             anchor,
         })
     }
-}
-
-/// Whether `span` is in the text of the current macro call, and was not passed to it from elsewhere.
-fn is_within_call(span: Span) -> bool {
-    let (call, span) = (proc_macro::Span::call_site(), span.unwrap());
-    let position = |span: proc_macro::Span| (span.line(), span.column());
-    (position(call)..position(call.end())).contains(&position(span)) && call.file() == span.file()
 }
 
 #[cfg(test)]

@@ -27,8 +27,8 @@ pub enum Marker {
     Method(Owner),
     /// The item has been moved behind a symbol, so what is done to it now would miss that symbol.
     Moved,
-    /// The function has been aligned, which a handler's vector would miss.
-    Aligned,
+    /// The function has been aligned or registered where it stands, and a handler would be moved from there.
+    Pinned,
 }
 
 impl Marker {
@@ -41,7 +41,7 @@ impl Marker {
                 implemented: word.contents()?,
                 generic: word.contents()?,
             }),
-            "aligned" => Self::Aligned,
+            "pinned" => Self::Pinned,
             "moved" => Self::Moved,
             _ => return None,
         })
@@ -56,7 +56,7 @@ impl Marker {
                 generic,
             }) => quote!(method [#ty] [#implemented] [#generic]),
             Self::Moved => quote!(moved),
-            Self::Aligned => quote!(aligned),
+            Self::Pinned => quote!(pinned),
         };
         let name = Ident::new(NAME, Span::call_site());
         quote!(#[#krate::__private::#name(#word)])

@@ -4,6 +4,7 @@
 //! entries compile quickly.
 
 mod attributes;
+pub mod collect;
 pub mod dependencies;
 pub mod describe;
 pub mod fragments;

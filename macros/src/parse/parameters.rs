@@ -18,13 +18,14 @@ pub struct Piece {
 
 /// Splits at the commas between parameters.
 ///
-/// An expression stays unparsed, and may hold bare commas after a `<` or a `|`, as `f::<A, B>()` and
+/// An expression stays unparsed, and may hold bare commas after a `<`, a `|` or a `where`, as `f::<A, B>()` and
 /// `|a, b| a` do. Such a one ends only at a last comma, or where a parameter that may follow it starts.
 pub fn pieces(tokens: TokenStream) -> Vec<Piece> {
     let tokens = fragments::tokens(tokens);
     let (mut pieces, mut start, mut comma, mut may_be_open) = (Vec::new(), 0, None, false);
     for (index, token) in tokens.iter().enumerate() {
         let TokenTree::Punct(punct) = token else {
+            may_be_open |= matches!(token, TokenTree::Ident(word) if word == "where");
             continue;
         };
         match punct.as_char() {

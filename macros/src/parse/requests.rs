@@ -5,7 +5,6 @@ use quote::{ToTokens, quote};
 use syn::{LitInt, LitStr, Path};
 
 use super::Parameters;
-use super::fragments::guarded;
 use super::marker::{Marker, Owner};
 use super::parameters::{Piece, leading_path, path, pieces};
 use crate::errors::Errors;
@@ -162,7 +161,7 @@ impl Requests {
                 Marker::Deferred(earlier) => applied.insert(0, earlier),
                 Marker::Method(owner) => requests.owner = Some(owner),
                 Marker::Moved => requests.is_moved = true,
-                Marker::Aligned => {
+                Marker::Pinned => {
                     requests.is_moved |= applied.iter().any(|it| it.kind == Kind::Handler)
                 }
             }
@@ -381,42 +380,20 @@ impl Placement {
 
 impl Entry {
     fn parse(set: Path, pieces: Vec<Piece>, errors: &mut Errors) -> Self {
+        let position = Self::position(pieces, errors);
+        Self { set, position }
+    }
+
+    /// The `order` or the `key`.
+    pub(super) fn position(pieces: Vec<Piece>, errors: &mut Errors) -> Option<Worded<TokenStream>> {
         let parameters = Parameters::parse(pieces, &["order = 10", "key = \"name\""], errors);
         let (order, key) = (parameters.get("order"), parameters.get("key"));
         if let (Some(order), Some(_)) = (order, key) {
             errors.at(&order.name, &"`order` is for an `OrderedSet` and `key` for a `Map`; remove the one that does not apply");
         }
-        let position = order.or(key).map(|given| Worded {
+        order.or(key).map(|given| Worded {
             word: given.name.clone(),
             value: given.value.clone(),
-        });
-        Self { set, position }
-    }
-}
-
-/// `submit!`.
-pub struct Submission {
-    pub entry: Entry,
-    pub value: TokenStream,
-    /// The comma after the set. The set and the value may come from elsewhere, and this is the call's own.
-    pub comma: Span,
-}
-
-impl Submission {
-    pub fn parse(input: TokenStream, errors: &mut Errors) -> Option<Self> {
-        const USAGE: &str = "write `linkage::submit!(SET, value)`";
-        let mut pieces = pieces(input);
-        let missing = "name the set first: write `linkage::submit!(SET, value)`";
-        let set = leading_path(&mut pieces, Span::call_site(), missing, errors)?;
-        if pieces.first().is_none_or(|value| value.tokens.is_empty()) {
-            errors.at_span(Span::call_site(), &format!("the value is missing: {USAGE}"));
-            return None;
-        }
-        let value = pieces.remove(0);
-        Some(Self {
-            entry: Entry::parse(set, pieces, errors),
-            value: guarded(&value.tokens),
-            comma: value.comma?,
         })
     }
 }

@@ -58,7 +58,7 @@ impl Format for Elf {
                 Some([format!("{before}~__llvm"), format!("{name}$__llvm")])
             }
             // Records are all writable, so their section is never split.
-            Place::Routines(_) => None,
+            Place::Routines(_) | Place::Submitted => None,
         };
         Layout {
             entries: Some(section),

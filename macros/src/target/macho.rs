@@ -25,7 +25,7 @@ impl Format for MachO {
             entries: Some(format!("__DATA,{section},regular,no_dead_strip")),
             edges: Edges::Symbols(edge("start"), edge("end")),
             directives: match place {
-                Place::Routines(_) => String::new(),
+                Place::Routines(_) | Place::Submitted => String::new(),
                 _ => self.count_section(),
             },
             ..Layout::default()

@@ -35,7 +35,8 @@ pub struct Target {
 impl Target {
     /// `facts` are the rows of `src/target.rs` that hold, with a space between each.
     pub fn new(facts: &str) -> Self {
-        let holds = |fact| facts.split_whitespace().any(|each| each == fact);
+        let facts = Vec::from_iter(facts.split_ascii_whitespace());
+        let holds = |fact| facts.contains(&fact);
         let format: Box<dyn Format> = if holds("elf") {
             Box::new(elf::Elf::Hosted)
         } else if holds("macho") {
@@ -92,6 +93,15 @@ impl Target {
         self.is_portable && !matches!(place, Place::Named(_))
     }
 
+    /// Where only one crate can mark a section's edges: two sections further out, in which any crate can
+    /// put markers to find its own image's entries. `None` if there are no such, or no other images.
+    pub fn outer_markers(&self, place: &Place) -> Option<[String; 2]> {
+        let has_libraries = !self.is_portable && self.early_section().is_ok();
+        let entries = self.format.layout(place).entries?;
+        let stem = entries.strip_suffix("$b").filter(|_| has_libraries)?;
+        Some(["0", "d"].map(|part| format!("{stem}${part}")))
+    }
+
     /// Whether code in any image can ask for the bounds that a section has in that image.
     pub fn has_bounds_per_image(&self) -> bool {
         let table = Place::Routines(Phase::Init);
@@ -107,22 +117,20 @@ pub enum Place {
     /// A section that C fills too.
     Named(String),
     Routines(Phase),
+    /// The records of all registries that are named by a type.
+    Submitted,
 }
 
 impl Place {
     fn name(&self) -> String {
-        match self {
-            Self::Hashed(name) | Self::Named(name) => name.clone(),
-            // A record's private part may change in an incompatible release, so each has its own sections.
-            Self::Routines(phase) => {
-                let major = env!("CARGO_PKG_VERSION_MAJOR");
-                format!(
-                    "{}_{major}_{}",
-                    phase.name(),
-                    env!("CARGO_PKG_VERSION_MINOR")
-                )
-            }
-        }
+        let table = match self {
+            Self::Hashed(name) | Self::Named(name) => return name.clone(),
+            Self::Routines(phase) => phase.name(),
+            Self::Submitted => "types",
+        };
+        // A record's private part may change in an incompatible release, so each has its own sections.
+        let major = env!("CARGO_PKG_VERSION_MAJOR");
+        format!("{table}_{major}_{}", env!("CARGO_PKG_VERSION_MINOR"))
     }
 }
 
@@ -300,6 +308,11 @@ pub trait Format {
     /// What to export, where only that makes the linker load an object file from a library.
     fn anchor(&self) -> Option<Anchor> {
         None
+    }
+
+    /// Whether rustc lets other crates link to a static of the crate that ends the build.
+    fn programs_export_statics(&self) -> bool {
+        !matches!(self.anchor(), Some(Anchor::Function))
     }
 
     /// The largest alignment that the loader honours.

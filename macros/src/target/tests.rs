@@ -56,6 +56,7 @@ fn every_set_has_two_edges_or_is_gathered_by_constructors() {
             hashed(),
             Place::Routines(Phase::Init),
             Place::Routines(Phase::Fini),
+            Place::Submitted,
         ] {
             let has_edges = target.format.layout(&place).edges != Edges::None;
             assert!(

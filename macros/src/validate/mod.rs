@@ -10,7 +10,7 @@ pub mod references;
 mod statics;
 pub mod table;
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 
 use crate::errors::Errors;
 use crate::parse::{Item, Kind, Requests};
@@ -69,7 +69,7 @@ pub fn for_target(target: &Target, requests: &Requests, item: &Item, errors: &mu
                 .map(|other| other.span)
                 .or(requests.placement.weak.as_ref().map(Ident::span))
         {
-            errors.at_span(span, &"linkage does not know how this target's linker and start-up code gather sections, so it can only place items here; put this behind `cfg`");
+            supported(target, span, errors);
         }
     } else if target.is_portable {
         // Only a linker that sorts constructors lets every entry register before any init function runs.
@@ -78,6 +78,14 @@ pub fn for_target(target: &Target, requests: &Requests, item: &Item, errors: &mu
             errors.at_span(last.span, &"init and fini functions need ordered constructors, which the portable back end lacks under Miri and on Apple targets; put the attribute behind `cfg_attr`");
         }
     }
+}
+
+/// Whether the target can do more than place items. `span` is a request that needs it to.
+pub fn supported(target: &Target, span: Span, errors: &mut Errors) -> bool {
+    if !target.is_supported {
+        errors.at_span(span, &"linkage does not know how this target's linker and start-up code gather sections, so it can only place items here; put this behind `cfg`");
+    }
+    target.is_supported
 }
 
 /// Whether every attribute is on a kind of item that it takes.

@@ -18,7 +18,7 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
         {
             errors.at_span(second.span, &message);
         } else if requests.is_moved {
-            errors.at_span(second.span, &"an attribute above has moved this item, so this one would miss it; write this one with its path, such as `#[linkage::entry]`");
+            errors.at_span(second.span, &"an attribute above has dealt with this item already, so this one would miss it; write this one with its path, such as `#[linkage::entry]`");
         }
     }
     with_rustcs_own(requests, attributes, errors);

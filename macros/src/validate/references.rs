@@ -74,6 +74,15 @@ fn overrides(
         Some(weak) if target.is_miri && !is_function && !weak.is_function && !weak.is_required => {
             "Miri has no weak symbols, and takes a write to an immutable static for undefined behaviour; put the attribute behind `cfg_attr(not(miri), …)`"
         }
+        Some(weak)
+            if weak.is_required
+                && !is_function
+                && !weak.is_function
+                && !target.format.programs_export_statics()
+                && compilation::is_final() =>
+        {
+            "on Emscripten other crates cannot see a program's statics; supply this one from a library crate, or require a function"
+        }
         Some(weak) if weak.is_function == is_function => {
             if is_repeated(format!("override:{}", weak.id.0)) {
                 errors.at(

@@ -43,7 +43,7 @@ impl Row {
                 Comparison {
                     title: "1,000 entries",
                     ours: [Set(Entry), Set(Submit)].map(program).into(),
-                    peers: [Linkme, Inventory, LinkSection].map(program).into(),
+                    peers: [Linkme, Inventory(1), LinkSection].map(program).into(),
                     is_cold: false,
                     limit: 0.6,
                 }

@@ -1,8 +1,9 @@
-//! The ratios that linkage is meant to reach at run time.
+//! The ratios that linkage is meant to reach.
 
 use super::figures::Figure::{self, *};
 use super::figures::Figures;
 use crate::contender::Contender::{self, *};
+use crate::contender::MANY_TYPES;
 use crate::contender::Spelling::{Entry, Submit};
 use crate::ratio;
 use crate::table::Table;
@@ -34,6 +35,10 @@ const GOALS: &[Goal] = &[
     Goal { figure: Walk, ours: SETS, baseline: BY_HAND, limit: 1.1 },
     Goal { figure: Bytes, ours: SETS, baseline: BY_HAND, limit: 1.0 },
     Goal { figure: LookUp, ours: MAPS, baseline: BestOf(&[HashMap, ScatteredMap]), limit: 0.5 },
+    Goal { figure: Compile, ours: &[Collect(1)], baseline: BestOf(&[Inventory(1)]), limit: 0.75 },
+    Goal { figure: Compile, ours: &[Collect(MANY_TYPES)], baseline: BestOf(&[Inventory(MANY_TYPES)]), limit: 0.75 },
+    Goal { figure: Walk, ours: &[Collect(1)], baseline: BestOf(&[Inventory(1)]), limit: 0.5 },
+    Goal { figure: Walk, ours: &[Collect(MANY_TYPES)], baseline: BestOf(&[Inventory(MANY_TYPES)]), limit: 0.5 },
 ];
 
 /// A row for each goal whose figures were measured.

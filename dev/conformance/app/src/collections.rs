@@ -15,6 +15,8 @@ static APP_DEFAULT: Stage = Stage {
 #[linkage::entry(COMMANDS, key = "halt")]
 static HALT: Command = Command::new("stops the program", || 4);
 
+linkage::submit!(Flag { name: "verbose" }, order = 1);
+
 pub fn print() {
     macro_rules! path {
         ($set:ident) => {
@@ -26,12 +28,20 @@ pub fn print() {
     print_set(path!(COMMANDS), true, || COMMANDS.iter().map(pair));
     print_set(path!(NO_COMMANDS), true, || NO_COMMANDS.iter().map(pair));
     print_set(path!(ERRORS), true, || ERRORS.iter().map(pair));
+    print_set(path!(Flag), true, || linkage::iter::<Flag>());
+    print_registries();
     print_positions();
     print_lookups();
 }
 
 fn pair<K, V>((key, value): (K, V)) -> Pair<K, V> {
     Pair { key, value }
+}
+
+fn print_registries() {
+    let status = |path| linkage::get::<Route>(path).map(|route| route.status);
+    println!("routes: {:?}", ["/", "/write", "ping", "/w"].map(status));
+    println!("tokens: {}", linkage::iter::<Token>().count());
 }
 
 fn print_positions() {

@@ -16,9 +16,6 @@ fn successor(number: u32) -> u32 {
     number + 1
 }
 
-#[linkage::overrides(FROM_APP)]
-static SUPPLIED: &str = "supplied";
-
 pub fn print() {
     print_as_seen_here();
     println!(

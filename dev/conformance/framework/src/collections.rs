@@ -55,3 +55,23 @@ static RESET: Stage = Stage { name: "reset" };
 static HELP: Command = Command::new("lists the commands", || 1);
 
 linkage::submit!(ERRORS, "success", key = 0);
+
+#[derive(Describe)]
+pub struct Flag {
+    pub name: &'static str,
+}
+json_object!(Flag { name });
+linkage::collect!(Flag);
+
+#[derive(Describe)]
+pub struct Route {
+    pub status: u16,
+}
+json_object!(Route { status });
+linkage::collect!(Route, key = &'static str);
+
+pub struct Token;
+linkage::collect!(Token);
+
+linkage::submit!(Flag { name: "help" });
+linkage::submit!(Token);

@@ -28,7 +28,7 @@ pub static FOR_NOBODY: u32 = 3;
 pub fn from_app(number: u32) -> u32;
 
 #[linkage::required]
-pub static FROM_APP: &str;
+pub static FROM_STORAGE: &str;
 
 /// Uses the defaults from their own crate, where the optimiser can see them.
 pub fn print_as_seen_here() {
@@ -39,5 +39,8 @@ pub fn print_as_seen_here() {
         for_nobody()
     );
     shell::println!("weak statics in framework: {FOR_NETWORK} {FOR_APP} {FOR_NOBODY}");
-    shell::println!("required items in framework: {} {FROM_APP}", from_app(20));
+    shell::println!(
+        "required items in framework: {} {FROM_STORAGE}",
+        from_app(20)
+    );
 }

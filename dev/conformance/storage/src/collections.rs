@@ -19,3 +19,7 @@ static FORMAT: Command = Command::new("erases the flash", || 2);
 
 linkage::submit!(ERRORS, "no space", key = 256);
 linkage::submit!(ERRORS, "bad block", key = -5);
+
+linkage::submit!(Flag { name: "sync" });
+linkage::submit!(Route { status: 507 }, key = "/write");
+linkage::submit!(Token);

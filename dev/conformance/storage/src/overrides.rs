@@ -2,3 +2,6 @@
 fn bytes_in(blocks: u32) -> u32 {
     blocks * 512
 }
+
+#[linkage::overrides(framework::defaults::FROM_STORAGE)]
+static SUPPLIED: &str = "supplied";

@@ -102,6 +102,7 @@ fn one_module_may_use_two_versions_of_linkage() {
             "include",
             "macros",
             "src",
+            "wasi",
         ])
         .arg(copy.path())
         .succeed();

@@ -63,3 +63,18 @@ fn a_dependency_that_nothing_calls_is_linked() {
         assert_holds(&module.binary(), &["used static"], profile);
     }
 }
+
+#[test]
+fn a_program_cannot_supply_a_required_static() {
+    let source = "
+        #[linkage::required] static LEVEL: u8;
+        #[linkage::overrides(LEVEL)] static HIGH: u8 = 3;
+        shell::entry!(main);
+        fn main() {}";
+    let build = Build::new(&conformance::on_shell("supplier", source));
+    let error = Target::Emscripten.configure(build).build_error();
+    assert!(
+        error.contains("supply this one from a library crate"),
+        "{error}"
+    );
+}

@@ -11,13 +11,15 @@ use super::{Cpu, rustlib};
 use crate::{Binary, repository};
 
 /// What linkage, the fixtures and compiled code may need, beyond what the standard library imports.
-const MORE_SYMBOLS: [&str; 10] = [
+const MORE_SYMBOLS: [&str; 12] = [
     "dyld_stub_binder",
     "___cxa_atexit",
     "__NSGetMachExecuteHeader",
     "___bzero",
     "_bzero",
+    "_dladdr",
     "_dlclose",
+    "_dlerror",
     "_dlopen",
     "_getsectiondata",
     "_memset_pattern16",

@@ -1,0 +1,228 @@
+//! Registries that are named by a type: across Rust `dylib`s, and in the place of inventory.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use linkage_testkit::targets::Target;
+use linkage_testkit::{Build, Linker, Package, Profile, Run, repository};
+use serde_json::Value;
+
+const TYPES: &str = r#"
+    pub struct Flag(pub &'static str);
+    pub struct Port(pub u8);
+    linkage::collect!(Flag);
+    linkage::collect!(Port, key = u16);
+    linkage::submit!(Flag("types"), order = 2);
+    linkage::submit!(Port(2), key = 22);
+    pub fn report() -> String {
+        let flags = Vec::from_iter(linkage::iter::<Flag>().map(|flag| flag.0)).join(" ");
+        let ports = [1, 22, 80, 81].map(|key| linkage::get::<Port>(key).map_or(0, |port| port.0));
+        format!("{flags} {ports:?}")
+    }
+"#;
+
+/// A program over two `dylib`s. Each of the three has entries, and two crates of the program have.
+fn program() -> Package {
+    let types = Package::dylib("collecting", TYPES);
+    let middle = r#"
+        linkage::submit!(collecting::Flag("middle"), order = 3);
+        linkage::submit!(collecting::Port(3), key = 80);
+        pub struct Own;
+        linkage::collect!(Own);"#;
+    let library = r#"linkage::submit!(collecting::Flag("library"), order = 4);"#;
+    let main = r#"
+        linkage::link_dependencies!();
+        linkage::submit!(collecting::Flag("program"), order = 1);
+        linkage::submit!(collecting::Port(1), key = 1);
+        linkage::submit!(submitting::Own);
+        fn main() { print!("{} {}", collecting::report(), linkage::iter::<submitting::Own>().count()) }"#;
+    Package::bin("gathering", main)
+        .dependency(&types)
+        .dependency(&Package::dylib("submitting", middle).dependency(&types))
+        .dependency(&Package::lib("library", library).dependency(&types))
+}
+
+const COMPLETE: &str = "program types middle library [1, 2, 3, 0] 1";
+
+#[test]
+fn a_registry_is_complete_and_in_order_across_dylibs() {
+    let build = Build::new(&program()).rustflag("-Cprefer-dynamic");
+    let by_linker = Linker::ALL.map(|linker| build.clone().linker(linker));
+    for build in by_linker
+        .into_iter()
+        .chain([build.profile(Profile::Release)])
+    {
+        assert_eq!(build.cargo("run", &[]).stdout, COMPLETE, "{build:?}");
+    }
+}
+
+#[test]
+fn and_across_windows_dlls() {
+    let target = Target::WindowsGnu;
+    let build = target.configure(Build::new(&program()));
+    let program = build.build();
+    let runner = build.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "dirname");
+    let output = runner.cargo("run", &[]).stdout;
+    for name in ["collecting.dll", "submitting.dll"] {
+        let built = Path::new(output.trim_end()).join("deps").join(name);
+        fs::copy(built, program.folder().join(name)).unwrap();
+    }
+    for name in ["libgcc_s_seh-1.dll", "libwinpthread-1.dll"] {
+        let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
+        let found = compiler.arg(format!("-print-file-name={name}")).succeed();
+        fs::copy(found.stdout.trim_end(), program.folder().join(name)).unwrap();
+    }
+    assert_eq!(target.run(&program), COMPLETE);
+}
+
+#[test]
+fn a_library_adds_its_entries_when_it_is_loaded_and_they_outlive_dlclose() {
+    let types = Package::dylib("collecting", TYPES);
+    let plugin = r#"linkage::submit!(collecting::Flag("plugin"));"#;
+    let main = r#"
+        use std::ffi::{c_char, c_int, c_void};
+        unsafe extern "C" {
+            fn dlopen(name: *const c_char, flags: c_int) -> *mut c_void;
+            fn dlclose(library: *mut c_void) -> c_int;
+            fn dlerror() -> *const c_char;
+        }
+        linkage::submit!(collecting::Port(1), key = 1);
+        fn main() {
+            assert!(unsafe { dlerror() }.is_null());
+            println!("{}", collecting::report());
+            let library = unsafe { dlopen(c"liblate_comer.so".as_ptr(), 2) };
+            let first = linkage::iter::<collecting::Flag>().next().unwrap();
+            assert_eq!(unsafe { dlclose(library) }, 0);
+            println!("{} in {}", first.0, collecting::report());
+        }"#;
+    // The host never names the plugin, so it is only built.
+    let host = Package::bin("loading", main)
+        .dependency(&types)
+        .dependency(&Package::dylib("late_comer", plugin).dependency(&types));
+    let printed = Build::new(&host)
+        .rustflag("-Cprefer-dynamic")
+        .cargo("run", &[]);
+    assert_eq!(
+        printed.stdout,
+        "types [1, 2, 0, 0]\nplugin in plugin types [1, 2, 0, 0]\n"
+    );
+}
+
+#[test]
+fn only_one_constructor_of_each_crate_runs_before_main() {
+    let constructors = |entries| {
+        let submissions = "linkage::submit!(Flag);".repeat(entries);
+        let source = format!("struct Flag; linkage::collect!(Flag); {submissions} fn main() {{}}");
+        let program = Build::new(&Package::bin("flags", &source)).build();
+        program.binary().section(".init_array").unwrap().bytes.len()
+    };
+    assert_eq!(constructors(1), constructors(50));
+}
+
+#[test]
+fn two_copies_of_linkage_may_sort_their_shared_table_at_once() {
+    let copy = tempfile::tempdir().unwrap();
+    let parts = [
+        "Cargo.toml",
+        "README.md",
+        "docs",
+        "include",
+        "macros",
+        "src",
+        "wasi",
+    ];
+    Command::new("cp")
+        .current_dir(repository())
+        .arg("-r")
+        .args(parts)
+        .arg(copy.path())
+        .succeed();
+    // A pre-release of this version, so that its sections have the same names.
+    for manifest in ["Cargo.toml", "macros/Cargo.toml"].map(|name| copy.path().join(name)) {
+        let text = fs::read_to_string(&manifest).unwrap();
+        fs::write(&manifest, text.replace("0.1.0\"", "0.1.0-copy\"")).unwrap();
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut source = String::new();
+    for library in ["linkage", "copy"] {
+        source += &format!(
+            "mod of_{library} {{ pub struct Entry(pub i16); {library}::collect!(Entry);\n"
+        );
+        for order in (0..1500).map(|_| random.i16(..)) {
+            source += &format!("{library}::submit!(Entry({order}), order = {order});\n");
+        }
+        source += &format!(
+            "pub fn check() {{ assert_eq!({library}::iter::<Entry>().count(), 1500);
+            assert!({library}::iter::<Entry>().is_sorted_by_key(|entry| entry.0)) }} }}"
+        );
+    }
+    source += "fn main() {
+        std::thread::spawn(|| { std::thread::sleep(std::time::Duration::from_secs(20)); std::process::abort() });
+        let other = std::thread::spawn(of_copy::check);
+        of_linkage::check();
+        other.join().unwrap()
+    }";
+    let dependency = format!(
+        "copy = {{ package = 'linkage-attr', path = '{}' }}",
+        copy.path().display()
+    );
+    let program = Build::new(&Package::bin("copies", &source).manifest(&dependency)).build();
+    for _ in 0..20 {
+        assert_eq!(program.run(), "");
+    }
+}
+
+/// Runs tests of a published crate, with this library in the place of its dependency on inventory.
+fn test_with_inventory_replaced(name: &str, version: &str) -> String {
+    let fetcher = Package::lib("fetcher", "")
+        .without_linkage()
+        .manifest(&format!("{name} = '={version}'"));
+    let folder = tempfile::tempdir().unwrap();
+    let cargo = |folder: &Path| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(folder);
+        cargo.env(
+            "CARGO_TARGET_DIR",
+            repository().join("target/fixtures/inventory-users"),
+        );
+        cargo
+    };
+    let metadata = cargo(&fetcher.write_workspace(folder.path()))
+        .args(["metadata", "--format-version=1"])
+        .succeed();
+    let metadata: Value = serde_json::from_str(&metadata.stdout).unwrap();
+    let mut packages = metadata["packages"].as_array().unwrap().iter();
+    let package = packages.find(|package| package["name"] == name).unwrap();
+    let published = Path::new(package["manifest_path"].as_str().unwrap());
+
+    let copy = folder.path().join(name);
+    Command::new("cp")
+        .arg("-r")
+        .args([published.parent().unwrap(), &copy])
+        .succeed();
+    let manifest = fs::read_to_string(published).unwrap();
+    let (before, after) = manifest.split_once("dependencies.inventory]\n").unwrap();
+    let (_version, after) = after.split_once('\n').unwrap();
+    let ours = format!(
+        "package = 'linkage-attr'\npath = '{}'",
+        repository().display()
+    );
+    let manifest = format!("{before}dependencies.inventory]\n{ours}\n{after}");
+    fs::write(copy.join("Cargo.toml"), manifest).unwrap();
+    let tree = cargo(&copy).args(["tree", "--depth=1"]).succeed().stdout;
+    assert!(
+        tree.contains("linkage-attr") && !tree.contains(" inventory v"),
+        "{tree}"
+    );
+    cargo(&copy).arg("test").succeed().stdout
+}
+
+#[test]
+fn typetags_own_tests_pass() {
+    let printed = test_with_inventory_replaced("typetag", "0.2.23");
+    assert!(
+        printed.contains("test externally_tagged::test_json_deserialize ... ok"),
+        "{printed}"
+    );
+}

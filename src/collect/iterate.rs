@@ -1,0 +1,160 @@
+//! Reading a registry.
+
+use core::convert::Infallible;
+use core::fmt;
+use core::iter::FusedIterator;
+use core::marker::PhantomData;
+use core::ops::{Deref, Range};
+
+use super::table::{self, Member};
+use super::tag::Tag;
+use super::{Collect, CollectByKey};
+use crate::Key;
+use crate::ordered::{Index, SortKey};
+
+/// # Safety
+/// `member` is in the registry of `T`.
+#[inline]
+unsafe fn value<T>(member: &Member) -> &'static T {
+    // SAFETY: `submit!` takes the tag from the type of the value, which it borrows for good.
+    unsafe { &*member.value.cast() }
+}
+
+/// The entry that has `key`, in the registry of `T`.
+///
+/// ```
+/// struct Route(fn() -> u16);
+/// linkage::collect!(Route, key = &'static str);
+/// linkage::submit!(Route(|| 200), key = "/login");
+///
+/// fn main() {
+///     assert_eq!(linkage::get::<Route>("/login").map(|route| route.0()), Some(200));
+/// }
+/// ```
+///
+/// # Panics
+/// If two entries have that key.
+#[must_use]
+pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static T> {
+    let tag = Tag::keyed::<T>(key);
+    let member = table::first_not(&|member| member.key.compare(&tag).is_lt())
+        .filter(|first| first.key.compare(&tag).is_eq())?;
+    table::following(member);
+    // SAFETY: equal tags have one registry.
+    Some(unsafe { value(member) })
+}
+
+/// The type of the value [`iter`](crate::iter). It is an enum because only a variant can be a value that has a
+/// type parameter.
+pub enum Everything<T> {
+    /// The entries of the registry of `T`.
+    #[expect(
+        non_camel_case_types,
+        reason = "users write it as they would a function"
+    )]
+    iter,
+    #[doc(hidden)]
+    Never(Infallible, PhantomData<fn() -> T>),
+}
+
+impl<T: Collect> IntoIterator for Everything<T> {
+    type Item = &'static T;
+    type IntoIter = Submitted<T>;
+
+    #[inline]
+    fn into_iter(self) -> Submitted<T> {
+        Submitted::new()
+    }
+}
+
+/// Makes `iter::<T>()` a call.
+impl<T: Collect> Deref for Everything<T> {
+    type Target = fn() -> Submitted<T>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &(Submitted::new as fn() -> Submitted<T>)
+    }
+}
+
+/// The entries of a type's registry, in order.
+pub struct Submitted<T: 'static> {
+    walk: Walk,
+    entry: PhantomData<&'static T>,
+}
+
+/// Goes through the records of one registry.
+#[derive(Clone)]
+enum Walk {
+    Ranks(Index<Tag, (), false>, Range<usize>),
+    /// There are several tables, so each step searches them all. This is the next record.
+    Merged(Option<&'static Member>),
+}
+
+impl<T: Collect> Submitted<T> {
+    #[inline]
+    fn new() -> Self {
+        let registry = T::__REGISTRY;
+        let walk = match table::only() {
+            Some(index) => Walk::Ranks(index, T::__ranks().of(registry)),
+            None => Walk::Merged(first(registry)),
+        };
+        Self {
+            walk,
+            entry: PhantomData,
+        }
+    }
+}
+
+#[cold]
+fn first(registry: u64) -> Option<&'static Member> {
+    table::first_not(&|member| member.key.registry < registry)
+        .filter(|first| first.key.registry == registry)
+}
+
+#[cold]
+fn following(member: &Member) -> Option<&'static Member> {
+    table::following(member).filter(|next| next.key.registry == member.key.registry)
+}
+
+impl<T> Iterator for Submitted<T> {
+    type Item = &'static T;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'static T> {
+        let member = match &mut self.walk {
+            Walk::Ranks(index, ranks) => index.sorted(ranks.next()?),
+            Walk::Merged(next) => {
+                let member = (*next)?;
+                *next = following(member);
+                member
+            }
+        };
+        // SAFETY: the walk began in the registry of `T`, and never leaves it.
+        Some(unsafe { value(member) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match &self.walk {
+            Walk::Ranks(_, ranks) => ranks.size_hint(),
+            Walk::Merged(next) => (next.is_some().into(), None),
+        }
+    }
+}
+
+impl<T> FusedIterator for Submitted<T> {}
+
+impl<T> Clone for Submitted<T> {
+    fn clone(&self) -> Self {
+        Self {
+            walk: self.walk.clone(),
+            entry: PhantomData,
+        }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Submitted<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.clone()).finish()
+    }
+}

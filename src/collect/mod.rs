@@ -1,0 +1,69 @@
+//! Registries that are named by a type.
+//!
+//! `submit!(value)` has no path that could lead to a section's name. So the records of all types share one
+//! section, each tagged with its type's registry. One sort brings each registry's records together.
+
+mod iterate;
+pub mod table;
+pub(crate) mod tag;
+#[cfg(all(unix, not(target_feature = "crt-static")))]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+pub use iterate::{Everything, Submitted, get};
+pub use table::Ranks;
+
+pub(crate) mod value {
+    pub use super::Everything::iter;
+}
+
+use crate::Key;
+
+/// A type that has a registry. Only [`collect!`](crate::collect) implements it.
+///
+/// ```
+/// fn count<T: linkage::Collect>() -> usize {
+///     linkage::iter::<T>().count()
+/// }
+/// ```
+///
+/// # Safety
+/// No other type has the same hidden parts.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no registry",
+    label = "write `linkage::collect!(…)` for it, in the crate that defines it",
+    note = "to add to a set, name the set first: `linkage::submit!(SET, value)`"
+)]
+pub unsafe trait Collect: Sync + Sized + 'static {
+    /// The tag of its records.
+    #[doc(hidden)]
+    const __REGISTRY: u64;
+
+    #[doc(hidden)]
+    fn __ranks() -> &'static Ranks;
+}
+
+/// A type whose registry has keys, from `collect!(Type, key = …)`.
+///
+/// # Safety
+/// The type is not also collected without a key.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no registry with keys",
+    label = "give it one, as in `linkage::collect!(…, key = &'static str)`"
+)]
+pub unsafe trait CollectByKey: Collect {
+    /// What [`get`] finds its entries by.
+    type Key: Key;
+}
+
+/// A type whose registry has no keys.
+///
+/// # Safety
+/// The type is not also collected by key.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no registry, or its entries need a key",
+    label = "write `linkage::collect!(…)` in the crate that defines it, or add `key = …` here",
+    note = "to add to a set, name the set first: `linkage::submit!(SET, value)`"
+)]
+pub unsafe trait CollectInOrder: Collect {}
