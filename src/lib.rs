@@ -19,6 +19,8 @@ if_supported! {
     mod gate;
     #[cfg(feature = "std")]
     mod images;
+    #[cfg(windows)]
+    mod kernel32;
     mod ordered;
     mod routines;
     mod set;

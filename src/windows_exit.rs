@@ -3,35 +3,14 @@
 //! That skips the program's `atexit` handlers. But it destroys the fiber-local values of the thread that
 //! calls it, before any DLL is shut down. So every thread gets such a value.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::c_void;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::kernel32::{FlsAlloc, FlsSetValue, GetModuleHandleA, GetProcAddress};
 
 /// What Windows calls when a thread or the process starts or ends.
 pub type TlsCallback =
     unsafe extern "system" fn(image: *const u8, reason: u32, reserved: *const u8);
-
-// MinGW always links kernel32, and would need `dlltool` to do without its import library.
-#[cfg_attr(
-    all(target_env = "msvc", target_arch = "x86"),
-    link(
-        name = "kernel32",
-        kind = "raw-dylib",
-        import_name_type = "undecorated"
-    )
-)]
-#[cfg_attr(
-    all(target_env = "msvc", not(target_arch = "x86")),
-    link(name = "kernel32", kind = "raw-dylib")
-)]
-unsafe extern "system" {
-    fn FlsAlloc(destructor: extern "system" fn(*const c_void)) -> u32;
-    fn FlsSetValue(slot: u32, value: *const c_void) -> i32;
-    fn GetModuleHandleA(name: *const c_char) -> *mut c_void;
-    fn GetProcAddress(
-        module: *mut c_void,
-        name: *const c_char,
-    ) -> Option<extern "system" fn() -> u8>;
-}
 
 const NO_SLOT: u32 = u32::MAX;
 static SLOT: AtomicU32 = AtomicU32::new(NO_SLOT);

@@ -109,16 +109,6 @@ static void *library_symbol(const struct image *image, const char *c_name) {
     return find_export(image, name);
 }
 
-/* Of a `Dl_info`, only the file's name is filled. */
-static int describe_address(const uint8_t *address, const char **info) {
-    for (unsigned index = 0; index < image_count; index++) {
-        if (address < images[index]->base || address >= images[index]->base + images[index]->size) continue;
-        *info = images[index]->path;
-        return 1;
-    }
-    return 0;
-}
-
 static uint32_t count_images(void) {
     return image_count;
 }
@@ -161,7 +151,6 @@ static const struct supplied dyld[] = {
     {"___cxa_atexit", register_handler},
     {"_exit", finish},
     {"_dlopen", open_library},
-    {"_dladdr", describe_address},
     {"_dlclose", close_library},
     {"_dlsym", library_symbol},
     {"__dyld_image_count", count_images},

@@ -4,23 +4,7 @@ use core::ffi::c_void;
 use core::{ptr, slice};
 
 use super::table::Member;
-
-// MinGW always links kernel32, and would need `dlltool` to do without its import library.
-#[cfg_attr(
-    all(target_env = "msvc", target_arch = "x86"),
-    link(
-        name = "kernel32",
-        kind = "raw-dylib",
-        import_name_type = "undecorated"
-    )
-)]
-#[cfg_attr(
-    all(target_env = "msvc", not(target_arch = "x86")),
-    link(name = "kernel32", kind = "raw-dylib")
-)]
-unsafe extern "system" {
-    fn GetModuleHandleExW(flags: u32, address: *const u16, module: *mut *mut c_void) -> i32;
-}
+use crate::kernel32::GetModuleHandleExW;
 
 /// Keeps the image that holds `address` loaded for good.
 pub(super) fn pin(address: *const c_void) {

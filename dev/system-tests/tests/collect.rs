@@ -122,27 +122,8 @@ fn only_one_constructor_of_each_crate_runs_before_main() {
 
 #[test]
 fn two_copies_of_linkage_may_sort_their_shared_table_at_once() {
-    let copy = tempfile::tempdir().unwrap();
-    let parts = [
-        "Cargo.toml",
-        "README.md",
-        "docs",
-        "include",
-        "macros",
-        "src",
-        "wasi",
-    ];
-    Command::new("cp")
-        .current_dir(repository())
-        .arg("-r")
-        .args(parts)
-        .arg(copy.path())
-        .succeed();
     // A pre-release of this version, so that its sections have the same names.
-    for manifest in ["Cargo.toml", "macros/Cargo.toml"].map(|name| copy.path().join(name)) {
-        let text = fs::read_to_string(&manifest).unwrap();
-        fs::write(&manifest, text.replace("0.1.0\"", "0.1.0-copy\"")).unwrap();
-    }
+    let copy = linkage_testkit::library_copy("0.1.0-copy");
     let mut random = fastrand::Rng::with_seed(1);
     let mut source = String::new();
     for library in ["linkage", "copy"] {

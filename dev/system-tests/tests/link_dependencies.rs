@@ -1,6 +1,10 @@
 //! One line links every crate that a compilation was given.
 
-use linkage_testkit::{Build, Package};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use linkage_testkit::{Build, Package, Run};
 
 fn registry() -> Package {
     Package::lib(
@@ -79,4 +83,45 @@ fn clippy_and_rustdoc_take_it() {
         let finished = build.cargo(tool, &["--bin=app", "--no-deps"]);
         assert!(finished.stderr.contains(verb), "{finished}");
     }
+}
+
+#[test]
+fn rustc_alone_takes_it_with_arguments_in_a_file() {
+    // This test depends on `linkage`, so cargo has built that beside it.
+    let built = std::env::current_exe().unwrap().with_file_name("");
+    let is_library = |path: &PathBuf| {
+        let name = path.file_name().unwrap().to_string_lossy();
+        name.starts_with("liblinkage-") && name.ends_with(".rlib")
+    };
+    let files = fs::read_dir(&built)
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let linkage = files
+        .filter(is_library)
+        .max_by_key(|path| path.metadata().unwrap().modified().unwrap());
+
+    let folder = tempfile::tempdir().unwrap();
+    let compile = |name: &str, source: &str, arguments: &str| {
+        let (linkage, built) = (linkage.as_ref().unwrap().display(), built.display());
+        let arguments = format!(
+            "--edition=2024\n--extern\nlinkage={linkage}\n-Ldependency={built}\n{arguments}"
+        );
+        fs::write(folder.path().join(name), source).unwrap();
+        fs::write(folder.path().join("arguments"), arguments).unwrap();
+        Command::new("rustc")
+            .current_dir(&folder)
+            .args([name, "@arguments"])
+            .succeed();
+    };
+    let plugin = r#"#[linkage::init(unsafe)] fn start() { print!("linked") }"#;
+    compile("plugin.rs", plugin, "--crate-type=lib");
+    compile(
+        "app.rs",
+        "linkage::link_dependencies!(); fn main() {}",
+        "--extern=plugin=libplugin.rlib",
+    );
+    assert_eq!(
+        Command::new(folder.path().join("app")).succeed().stdout,
+        "linked"
+    );
 }

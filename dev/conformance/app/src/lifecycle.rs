@@ -7,9 +7,29 @@ fn configure() {
     println!("init app::configure 500");
 }
 
+/// Stands in for a `LazyLock`, which needs `std`.
+struct Lazy;
+
+impl core::ops::Deref for Lazy {
+    type Target = ();
+
+    fn deref(&self) -> &() {
+        println!("init app::TABLE late");
+        &()
+    }
+}
+
+#[linkage::init(unsafe, priority = late)]
+static TABLE: Lazy = Lazy;
+
 #[linkage::init(unsafe)]
 fn ready() {
     println!("init app::ready");
+}
+
+#[linkage::fini(unsafe, priority = late)]
+fn earliest() {
+    println!("fini app::earliest late");
 }
 
 #[linkage::fini(unsafe)]

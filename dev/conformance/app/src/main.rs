@@ -11,7 +11,7 @@ mod overrides;
 mod placement;
 mod sets;
 
-use network as _;
+linkage::link_dependencies!();
 
 shell::entry!(main);
 

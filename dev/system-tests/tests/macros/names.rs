@@ -91,29 +91,7 @@ fn a_module_may_forbid_non_local_definitions() {
 
 #[test]
 fn one_module_may_use_two_versions_of_linkage() {
-    let copy = tempfile::tempdir().unwrap();
-    Command::new("cp")
-        .current_dir(repository())
-        .args([
-            "-r",
-            "Cargo.toml",
-            "README.md",
-            "docs",
-            "include",
-            "macros",
-            "src",
-            "wasi",
-        ])
-        .arg(copy.path())
-        .succeed();
-    let manifest = copy.path().join("Cargo.toml");
-    let text = fs::read_to_string(&manifest).unwrap();
-    let version = text
-        .lines()
-        .find_map(|line| line.strip_prefix("version = \""))
-        .unwrap();
-    fs::write(&manifest, text.replace(version, "99.0.0\"")).unwrap();
-
+    let copy = linkage_testkit::library_copy("99.0.0");
     let items = |krate: &str, value: u8| {
         let name = krate.to_uppercase();
         format!(

@@ -1,7 +1,10 @@
-//! The checkout as git would serve it.
+//! Copies of the checkout.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
+
+use tempfile::TempDir;
 
 use crate::{Run, repository};
 
@@ -31,4 +34,21 @@ pub fn git_snapshot(origin: &Path) -> String {
             .succeed();
     }
     format!("file://{}", origin.display())
+}
+
+/// A copy of the library's sources that has another version.
+#[track_caller]
+pub fn library_copy(version: &str) -> TempDir {
+    let copy = TempDir::new().expect("create a temporary folder");
+    Command::new("cp")
+        .current_dir(repository())
+        .arg("-r")
+        .args("Cargo.toml README.md docs include macros src wasi".split(' '))
+        .arg(copy.path())
+        .succeed();
+    let manifest = copy.path().join("Cargo.toml");
+    let text = fs::read_to_string(&manifest).expect("read the manifest");
+    let own = concat!(env!("CARGO_PKG_VERSION"), '"');
+    fs::write(&manifest, text.replace(own, &format!("{version}\""))).expect("write the manifest");
+    copy
 }

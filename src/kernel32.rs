@@ -1,0 +1,31 @@
+//! The functions of Windows that the library needs without `std`.
+
+use core::ffi::{c_char, c_void};
+
+// MinGW always links kernel32, and would need `dlltool` to do without its import library.
+#[cfg_attr(
+    all(target_env = "msvc", target_arch = "x86"),
+    link(
+        name = "kernel32",
+        kind = "raw-dylib",
+        import_name_type = "undecorated"
+    )
+)]
+#[cfg_attr(
+    all(target_env = "msvc", not(target_arch = "x86")),
+    link(name = "kernel32", kind = "raw-dylib")
+)]
+unsafe extern "system" {
+    pub(crate) fn FlsAlloc(destructor: extern "system" fn(*const c_void)) -> u32;
+    pub(crate) fn FlsSetValue(slot: u32, value: *const c_void) -> i32;
+    pub(crate) fn GetModuleHandleA(name: *const c_char) -> *mut c_void;
+    pub(crate) fn GetModuleHandleExW(
+        flags: u32,
+        address: *const u16,
+        module: *mut *mut c_void,
+    ) -> i32;
+    pub(crate) fn GetProcAddress(
+        module: *mut c_void,
+        name: *const c_char,
+    ) -> Option<extern "system" fn() -> u8>;
+}
