@@ -28,7 +28,7 @@ pub fn print() {
     print_set(path!(COMMANDS), true, || COMMANDS.iter().map(pair));
     print_set(path!(NO_COMMANDS), true, || NO_COMMANDS.iter().map(pair));
     print_set(path!(ERRORS), true, || ERRORS.iter().map(pair));
-    print_set(path!(Flag), true, || linkage::iter::<Flag>());
+    print_set(path!(Flag), true, || linkage::iter::<Flag>.into_iter());
     print_registries();
     print_positions();
     print_lookups();
