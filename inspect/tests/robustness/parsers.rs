@@ -69,7 +69,10 @@ fn read_image(bytes: &[u8]) -> Result<()> {
     results.extend([
         catalog.init(&image).map(drop),
         catalog.fini(&image).map(drop),
-        catalog.find("DEVICES").map(drop),
+        catalog
+            .find("DEVICES")
+            .or_else(|_| catalog.find("Flag"))
+            .map(drop),
     ]);
     // A command reads one set, and the limits are for one.
     for set in catalog.sets().iter().take(8) {
