@@ -61,7 +61,8 @@ pub fn expand(
         );
         registrations.push(ask(path, Purpose::Override { site, subject }));
     }
-    if !registrations.is_empty() && function.attributes.may_hold_macro() {
+    let is_named_beside = !registrations.is_empty() || placement.word("used visibility").is_some();
+    if is_named_beside && function.attributes.may_hold_macro() {
         function
             .attributes
             .push(Marker::Pinned.attribute(&cx.krate));
