@@ -61,6 +61,9 @@ pub fn expand(
         );
         registrations.push(ask(path, Purpose::Override { site, subject }));
     }
+    if placement.weak.is_some() && function.attributes.may_hold_macro() {
+        function.attributes.push(Marker::Weak.attribute(&cx.krate));
+    }
     let is_named_beside = !registrations.is_empty() || placement.word("used visibility").is_some();
     if is_named_beside && function.attributes.may_hold_macro() {
         function

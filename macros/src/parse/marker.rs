@@ -29,6 +29,8 @@ pub enum Marker {
     Moved,
     /// The function has been aligned or registered where it stands, and a handler would be moved from there.
     Pinned,
+    /// The function is weak, so the macro of its name could not also answer `after`.
+    Weak,
 }
 
 impl Marker {
@@ -42,6 +44,7 @@ impl Marker {
                 generic: word.contents()?,
             }),
             "pinned" => Self::Pinned,
+            "weak" => Self::Weak,
             "moved" => Self::Moved,
             _ => return None,
         })
@@ -57,6 +60,7 @@ impl Marker {
             }) => quote!(method [#ty] [#implemented] [#generic]),
             Self::Moved => quote!(moved),
             Self::Pinned => quote!(pinned),
+            Self::Weak => quote!(weak),
         };
         let name = Ident::new(NAME, Span::call_site());
         quote!(#[#krate::__private::#name(#word)])

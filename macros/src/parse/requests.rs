@@ -161,6 +161,11 @@ impl Requests {
                 Marker::Deferred(earlier) => applied.insert(0, earlier),
                 Marker::Method(owner) => requests.owner = Some(owner),
                 Marker::Moved => requests.is_moved = true,
+                Marker::Weak => {
+                    requests.is_moved |= applied
+                        .iter()
+                        .any(|it| matches!(it.kind, Kind::Init | Kind::Fini))
+                }
                 Marker::Pinned => {
                     requests.is_moved |= applied.iter().any(|it| it.kind == Kind::Handler)
                 }
