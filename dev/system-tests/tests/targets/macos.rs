@@ -36,6 +36,11 @@ fn inspect(target: Target) {
 fn check_bounds(image: &Image) {
     for expected in conformance::expected().sets() {
         let set = image.set(&expected.path);
+        // A type's registry has no section of its own.
+        if set.path == "framework::collections::Flag" {
+            assert_eq!(set.bounds, 0..0);
+            continue;
+        }
         assert_eq!(
             set.bounds.end - set.bounds.start,
             expected.entries.len() as u64 * set.stride,
@@ -107,8 +112,12 @@ fn check_routines(image: &Image) {
             let record = record.unwrap_or_else(|| panic!("{name} is not in the {kind:?} table"));
             let routine = image.word(record + table.value_offset);
             let function = image.word(routine + offset_of!(Routine, function) as u64);
-            // The optimiser may have merged it with the function that calls it.
-            assert!(image.is_function(function, "lifecycle"), "{name}");
+            // The optimiser may have merged it with the function that calls it. A static has a closure.
+            let names = ["lifecycle", "FnOnce::call_once"];
+            assert!(
+                names.iter().any(|part| image.is_function(function, part)),
+                "{name}"
+            );
             assert_eq!(
                 image.bytes(record + table.key_offset, 4),
                 priority.to_le_bytes(),
@@ -118,7 +127,8 @@ fn check_routines(image: &Image) {
     }
 }
 
-/// dyld calls one pointer for each function: to run the dispatcher, or to have it run at exit.
+/// dyld calls one pointer for each function: to run the dispatcher, or to have it run at exit. Each of the
+/// four crates has one more, as it submits values.
 fn check_constructors(image: &Image) {
     let pointers = image
         .binary
@@ -129,13 +139,20 @@ fn check_constructors(image: &Image) {
         .step_by(8)
         .map(|pointer| image.word(pointer))
         .collect();
-    assert_eq!(targets.len(), INIT_FUNCTIONS.len() + FINI_FUNCTIONS.len());
+    assert_eq!(
+        targets.len(),
+        INIT_FUNCTIONS.len() + FINI_FUNCTIONS.len() + 4
+    );
     let code = image.binary.section("__text").expect("code");
     assert_eq!(code.kind, SectionKind::Text);
     for target in targets {
-        let is_ours = ["linkage::routines::init::trigger", "lifecycle"]
-            .iter()
-            .any(|name| image.is_function(target, name));
+        let is_ours = [
+            "linkage::routines::init::trigger",
+            "lifecycle",
+            "collections",
+        ]
+        .iter()
+        .any(|name| image.is_function(target, name));
         assert!(code.addresses.contains(&target) && is_ours, "{target:#x}");
     }
     assert!(image.binary.contains(b"___cxa_atexit\0"));
@@ -176,9 +193,11 @@ const INIT_FUNCTIONS: &[(&str, i32)] = &[
     ("framework::lifecycle::lower", 65535),
     ("network::lifecycle::listen", 65535),
     ("storage::lifecycle::sync", 65535),
+    ("app::lifecycle::TABLE", 65536),
 ];
 
 const FINI_FUNCTIONS: &[(&str, i32)] = &[
+    ("app::lifecycle::earliest", 65536),
     ("storage::lifecycle::sync", 65535),
     ("framework::lifecycle::stop", 65535),
     ("app::lifecycle::goodbye", 65535),
