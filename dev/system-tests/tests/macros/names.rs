@@ -1,9 +1,6 @@
 //! What the macros define behind the scenes gets in the way of no name and no lint of the user's.
 
-use std::fs;
-use std::process::Command;
-
-use linkage_testkit::{Build, Package, Run, repository};
+use linkage_testkit::{Build, Package};
 
 use crate::report::assert_all_run;
 
