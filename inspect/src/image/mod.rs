@@ -1,5 +1,6 @@
 //! A linked file, laid out and relocated as a loader would at its link-time address.
 
+mod catalog;
 mod container;
 mod elf;
 mod fixups;
@@ -17,11 +18,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use linkage::format::MAGIC;
 use object::Object;
 
 use crate::memory::{self, Abi, Memory, Symbol};
-use crate::{Catalog, Error, Result};
+use crate::{Error, Result};
 use fixups::{Fixups, Relocated};
 use sections::Section;
 pub use sections::SectionDump;
@@ -135,22 +135,6 @@ impl Image {
     /// What else a fat Mach-O file held.
     pub fn other_architectures(&self) -> &[String] {
         &self.other_architectures
-    }
-
-    /// Its sets, and its init and fini functions.
-    pub fn catalog(&self) -> Result<Catalog> {
-        Catalog::read(self, self.descriptor_candidates())
-    }
-
-    /// The link-time addresses at which loaded data starts like a descriptor.
-    pub fn descriptor_candidates(&self) -> impl Iterator<Item = u64> {
-        self.segments
-            .stored_once()
-            .into_iter()
-            .flat_map(|(address, range)| {
-                memchr::memmem::find_iter(&self.bytes[range], &MAGIC)
-                    .map(move |offset| address + offset as u64)
-            })
     }
 
     /// The symbol name at this place, without the underscore that Mach-O adds.
