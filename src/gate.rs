@@ -58,11 +58,13 @@ impl Lease {
         Self(Gate::new())
     }
 
-    pub(crate) const fn never_free() -> Self {
-        let mut gate = Gate::new();
-        gate.closed = AtomicBool::new(true);
-        Self(gate)
-    }
+    when! { microcontroller {} else {
+        pub(crate) const fn never_free() -> Self {
+            let mut gate = Gate::new();
+            gate.closed = AtomicBool::new(true);
+            Self(gate)
+        }
+    } }
 
     /// The right to use it, unless someone else has that.
     pub(crate) fn take(&self) -> Option<Held<'_>> {

@@ -14,6 +14,7 @@ pub mod __private;
 if_supported! {
     mod collect;
     mod describe;
+    when! { bare { mod firmware; } else {} }
     #[doc(hidden)]
     pub mod format;
     mod gate;
@@ -30,6 +31,7 @@ if_supported! {
 
     pub use collect::{Collect, CollectByKey, Submitted, get};
     pub use describe::Describe;
+    when! { bare { when! { arm { pub use firmware::ExceptionFrame; } else {} } } else {} }
     #[cfg(feature = "std")]
     pub use images::{Image, ImageError};
     pub use linkage_attr_macros::Describe;

@@ -42,6 +42,13 @@ impl<T> Set<T> {
         self
     }
 
+    when! { bare {} else {
+        #[doc(hidden)]
+        pub const fn __bounds(&self) -> crate::format::Bounds {
+            self.storage.bounds()
+        }
+    } }
+
     #[cfg(feature = "std")]
     #[doc(hidden)]
     pub const fn __descriptor(&self) -> *const Descriptor {

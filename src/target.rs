@@ -50,6 +50,9 @@ facts! { $ [] []
         target_os = "dragonfly", target_os = "hurd",
     ));
 
+    // Bare metal where every byte counts.
+    microcontroller = all(target_os = "none", target_pointer_width = "32", not(target_family = "wasm"));
+
     // On any other target items can only be placed, and sections are named as on ELF, but for these.
     cygwin = target_os = "cygwin";
     avr = target_arch = "avr";
@@ -74,6 +77,7 @@ facts! { $ [] []
         target_arch = "arm64ec", target_arch = "riscv32", target_arch = "riscv64",
         target_arch = "loongarch64", target_arch = "s390x",
     ));
+    arm = target_arch = "arm";
     x86 = target_arch = "x86";
     x86_64 = target_arch = "x86_64";
     riscv = any(target_arch = "riscv32", target_arch = "riscv64");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use linkage::format::NOTE_PREFIX;
+use linkage::format::{NOTE_PREFIX, unloaded};
 
 use crate::budget::Budget;
 use crate::{Error, Result, limits};
@@ -68,11 +68,10 @@ impl Notes {
         let mut budget = Budget::new(limits::METADATA);
         for section in sections {
             budget.spend_bytes(section.len() as u64)?;
-            for note in section
-                .split(|&byte| byte == 0)
-                .filter(|note| !note.is_empty())
-            {
-                notes.add(str::from_utf8(note).map_err(|_| malformed())?, &mut budget)?;
+            for note in split(section) {
+                if let Note::Text(text) = note? {
+                    notes.add(str::from_utf8(text).map_err(|_| malformed())?, &mut budget)?;
+                }
             }
         }
         notes.defaults.sort();
@@ -96,7 +95,9 @@ impl Notes {
         if prefix != NOTE_PREFIX {
             let name = NOTE_PREFIX.trim_end_matches(char::is_numeric);
             return Err(match prefix.strip_prefix(name).map(str::parse) {
-                Some(Ok(version @ 2..)) => Error::TooNew { version },
+                Some(Ok(version)) if version > unloaded::VERSION.into() => {
+                    Error::TooNew { version }
+                }
                 _ => malformed(),
             });
         }
@@ -129,7 +130,34 @@ impl Notes {
     }
 }
 
-fn malformed() -> Error {
+/// One note of a section.
+pub(crate) enum Note<'a> {
+    Text(&'a [u8]),
+    /// What follows the size of a note of [`unloaded`].
+    Binary(&'a [u8]),
+}
+
+/// The notes of `section`. An error is the last item.
+pub(crate) fn split(mut section: &[u8]) -> impl Iterator<Item = Result<Note<'_>>> {
+    std::iter::from_fn(move || {
+        let start = section.iter().position(|&byte| byte != 0)?;
+        let rest = &std::mem::take(&mut section)[start..];
+        let Some(binary) = rest.strip_prefix(&unloaded::PREFIX) else {
+            let text;
+            (text, section) = rest.split_at(memchr::memchr(0, rest).unwrap_or(rest.len()));
+            return Some(Ok(Note::Text(text)));
+        };
+        let parts = binary
+            .split_first_chunk()
+            .and_then(|(size, rest)| rest.split_at_checked(u32::from_le_bytes(*size) as usize));
+        Some(parts.ok_or_else(malformed).map(|(body, rest)| {
+            section = rest;
+            Note::Binary(body)
+        }))
+    })
+}
+
+pub(crate) fn malformed() -> Error {
     Error::damaged("a note is malformed")
 }
 

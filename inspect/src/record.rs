@@ -38,7 +38,11 @@ macro_rules! heads {
     )*};
 }
 heads!(Descriptor: HEAD, Origin: HEAD, Routine: HEAD, RoutineId: HEAD, Variant: HEAD);
-heads!(Bounds: 0, Presence: 0, Type: 0, TypeRef: 0, Field: 0);
+heads!(Bounds: 0, Presence: 0, Type: 0, TypeRef: 0, Field: 0, FirmwareRoutine: 0);
+
+impl Words for usize {
+    const HEAD: usize = 0;
+}
 
 /// The bytes of one `T`. Its methods take what `offset_of!(T, …)` gives.
 pub(crate) struct Record<'m, T> {

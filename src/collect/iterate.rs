@@ -4,21 +4,14 @@ use core::convert::Infallible;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use core::ops::{Deref, Range};
+use core::ops::Deref;
 
-use super::table::{self, Member};
+use super::table;
 use super::tag::Tag;
+use super::walk::Walk;
 use super::{Collect, CollectByKey};
 use crate::Key;
-use crate::ordered::{Index, SortKey};
-
-/// # Safety
-/// `member` is in the registry of `T`.
-#[inline]
-unsafe fn value<T>(member: &Member) -> &'static T {
-    // SAFETY: `submit!` takes the tag from the type of the value, which it borrows for good.
-    unsafe { &*member.value.cast() }
-}
+use crate::ordered::SortKey;
 
 /// The entry that has `key`, in the registry of `T`.
 ///
@@ -40,8 +33,8 @@ pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static 
     let member = table::first_not(&|member| member.key.compare(&tag).is_lt())
         .filter(|first| first.key.compare(&tag).is_eq())?;
     table::following(member);
-    // SAFETY: equal tags have one registry.
-    Some(unsafe { value(member) })
+    // SAFETY: equal tags have one registry, whose tag `submit!` takes from the type of the value.
+    Some(unsafe { &*member.value.cast() })
 }
 
 /// The type of the value [`iter`](crate::iter). It is an enum because only a variant can be a value that has a
@@ -83,38 +76,15 @@ pub struct Submitted<T: 'static> {
     entry: PhantomData<&'static T>,
 }
 
-/// Goes through the records of one registry.
-#[derive(Clone)]
-enum Walk {
-    Ranks(Index<Tag, (), false>, Range<usize>),
-    /// There are several tables, so each step searches them all. This is the next record.
-    Merged(Option<&'static Member>),
-}
-
 impl<T: Collect> Submitted<T> {
     #[inline]
     fn new() -> Self {
-        let registry = T::__REGISTRY;
-        let walk = match table::only() {
-            Some(index) => Walk::Ranks(index, T::__ranks().of(registry)),
-            None => Walk::Merged(first(registry)),
-        };
         Self {
-            walk,
+            // SAFETY: the ranks are a static.
+            walk: Walk::new(T::__REGISTRY, unsafe { &*T::__RANKS }),
             entry: PhantomData,
         }
     }
-}
-
-#[cold]
-fn first(registry: u64) -> Option<&'static Member> {
-    table::first_not(&|member| member.key.registry < registry)
-        .filter(|first| first.key.registry == registry)
-}
-
-#[cold]
-fn following(member: &Member) -> Option<&'static Member> {
-    table::following(member).filter(|next| next.key.registry == member.key.registry)
 }
 
 impl<T> Iterator for Submitted<T> {
@@ -122,23 +92,15 @@ impl<T> Iterator for Submitted<T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'static T> {
-        let member = match &mut self.walk {
-            Walk::Ranks(index, ranks) => index.sorted(ranks.next()?),
-            Walk::Merged(next) => {
-                let member = (*next)?;
-                *next = following(member);
-                member
-            }
-        };
-        // SAFETY: the walk began in the registry of `T`, and never leaves it.
-        Some(unsafe { value(member) })
+        match self.walk.next() {
+            // SAFETY: the walk began in the registry of `T`, and never leaves it.
+            Some(address) => Some(unsafe { &*(address as *const T) }),
+            None => None,
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match &self.walk {
-            Walk::Ranks(_, ranks) => ranks.size_hint(),
-            Walk::Merged(next) => (next.is_some().into(), None),
-        }
+        self.walk.size_hint()
     }
 }
 

@@ -8,11 +8,12 @@ pub mod table;
 pub(crate) mod tag;
 #[cfg(all(unix, not(target_feature = "crt-static")))]
 mod unix;
+mod walk;
 #[cfg(windows)]
 mod windows;
 
 pub use iterate::{Everything, Submitted, get};
-pub use table::Ranks;
+pub use walk::Ranks;
 
 pub(crate) mod value {
     pub use super::Everything::iter;
@@ -40,8 +41,9 @@ pub unsafe trait Collect: Sync + Sized + 'static {
     #[doc(hidden)]
     const __REGISTRY: u64;
 
+    /// A static of its own.
     #[doc(hidden)]
-    fn __ranks() -> &'static Ranks;
+    const __RANKS: *const Ranks;
 }
 
 /// A type whose registry has keys, from `collect!(Type, key = …)`.

@@ -4,7 +4,6 @@
 //! that uses one, adds its own table to a list when it is loaded.
 
 use core::cmp::Ordering;
-use core::ops::Range;
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
 use core::{iter, mem, ptr, slice};
@@ -12,9 +11,7 @@ use core::{iter, mem, ptr, slice};
 use super::tag::Tag;
 #[cfg(windows)]
 pub use super::windows::between;
-use crate::Set;
-use crate::format::{Descriptor, Kind, RecordLayout, RegistryDescriptor};
-use crate::gate::Lazy;
+use crate::format::{Bounds, Descriptor, Kind, RecordLayout, RegistryDescriptor};
 use crate::ordered::{Index, Record};
 
 /// What the section holds for each entry.
@@ -40,16 +37,13 @@ __target! { submitted }
 
 static HOME: Table = Table::new();
 
-/// The descriptor, at `this`, of the table of `members`.
-pub const fn descriptor(
-    this: *const RegistryDescriptor,
-    members: &Set<Member>,
-) -> RegistryDescriptor {
+/// The descriptor, at `this`, of the table that has `bounds`.
+pub const fn descriptor(this: *const RegistryDescriptor, bounds: Bounds) -> RegistryDescriptor {
     let descriptor = Descriptor {
         this: this.cast(),
         kind: Kind::OrderedSet,
         record: LAYOUT,
-        bounds: members.storage.bounds(),
+        bounds,
         ..Descriptor::BLANK
     };
     RegistryDescriptor::new(descriptor, RegistryDescriptor::TABLE)
@@ -128,10 +122,15 @@ fn all() -> impl Iterator<Item = &'static Table> {
     iter::successors(Some(&HOME), |table| table.next())
 }
 
-/// The index of the only table, or `None` if there are several.
+/// Whether no other image has added its table.
 #[inline]
-pub(super) fn only() -> Option<Index<Tag, (), false>> {
-    HOME.next().is_none().then(|| HOME.index())
+pub(super) fn is_alone() -> bool {
+    HOME.next().is_none()
+}
+
+/// The index of the table of the image that holds this crate.
+pub(super) fn home() -> Index<Tag, (), false> {
+    HOME.index()
 }
 
 /// The order across tables. Within one, records that tie are in the order of their addresses too.
@@ -158,45 +157,8 @@ pub(super) fn following(member: &Member) -> Option<&'static Member> {
     Some(next)
 }
 
-fn refuse_clash(one: &Member, other: &Member) {
+pub(super) fn refuse_clash(one: &Member, other: &Member) {
     if one.key.clashes_with(&other.key) {
         one.duplicate(other);
-    }
-}
-
-/// Remembers where one registry's records are in the order of the only table.
-pub struct Ranks {
-    found: Lazy,
-    start: AtomicUsize,
-    end: AtomicUsize,
-}
-
-impl Ranks {
-    /// Ranks that have not been looked for.
-    #[expect(clippy::new_without_default, reason = "only statics hold this")]
-    pub const fn new() -> Self {
-        Self {
-            found: Lazy::new(),
-            start: AtomicUsize::new(0),
-            end: AtomicUsize::new(0),
-        }
-    }
-
-    /// Those of `registry`. It panics if two have one key.
-    #[inline]
-    pub(super) fn of(&self, registry: u64) -> Range<usize> {
-        self.found.ensure(|| self.find(registry));
-        self.start.load(Relaxed)..self.end.load(Relaxed)
-    }
-
-    fn find(&self, registry: u64) {
-        let index = HOME.index();
-        let start = index.count_before(&|member| member.key.registry < registry);
-        let end = index.count_before(&|member| member.key.registry <= registry);
-        for rank in start + 1..end {
-            refuse_clash(index.sorted(rank - 1), index.sorted(rank));
-        }
-        self.start.store(start, Relaxed);
-        self.end.store(end, Relaxed);
     }
 }

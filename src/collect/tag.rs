@@ -5,9 +5,10 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
+use super::table::Member;
 use super::{CollectByKey, CollectInOrder};
 use crate::Key;
-use crate::ordered::{IndexState, SortKey};
+use crate::ordered::{IndexState, RecordSlots, Site, SiteText, SortKey};
 
 /// Room for an `order`, or for a key of any type.
 type Bytes = MaybeUninit<[usize; size_of::<u128>() / size_of::<usize>()]>;
@@ -64,7 +65,7 @@ impl Tag {
                 // SAFETY: the caller passes the positions of two tags of this registry.
                 compare: |one, other| unsafe { read::<T::Key>(one).cmp(&read(other)) },
                 // SAFETY: the caller passes the position of a tag of this registry.
-                show: |key, formatter| unsafe { fmt::Debug::fmt(&read::<T::Key>(key), formatter) },
+                show: |key, formatter| unsafe { read::<T::Key>(key).write(formatter) },
             }
         };
         Self {
@@ -96,8 +97,10 @@ impl Tag {
 }
 
 impl SortKey for Tag {
-    fn shown(&self) -> &dyn fmt::Debug {
-        self
+    fn show(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the position is what `key_type` is for.
+        let show = |key_type: &KeyType| unsafe { (key_type.show)(&self.position, formatter) };
+        self.key_type.map_or(Ok(()), show)
     }
 
     #[inline]
@@ -113,17 +116,9 @@ impl SortKey for Tag {
     }
 }
 
-impl fmt::Debug for Tag {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: the position is what `key_type` is for.
-        let show = |key_type: &KeyType| unsafe { (key_type.show)(&self.position, formatter) };
-        self.key_type.map_or(Ok(()), show)
-    }
-}
-
 /// Carries a submitted value's type, which only rustc knows, from the value to its tag.
 ///
-/// The value cannot be passed to a function instead: only a borrow that is written in the record's own
+/// The value cannot be passed to a function instead: only a borrow that is written in a field of the record's own
 /// initialiser lives for good.
 pub struct TypeOf<T>(PhantomData<fn(T) -> T>);
 
@@ -148,18 +143,45 @@ pub struct Typed<T> {
     pub ty: TypeOf<T>,
 }
 
-/// The tag of an entry that has `order`.
-pub const fn in_order<T: CollectInOrder>(_: TypeOf<T>, order: i32) -> Tag {
-    Tag {
+/// The record of an entry that has `order`, but for its value. The last four parameters say where it was written.
+pub const fn in_order<T: CollectInOrder>(
+    _: TypeOf<T>,
+    order: i32,
+    slots: RecordSlots,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
+) -> Member {
+    let key = Tag {
         registry: T::__REGISTRY,
         // SAFETY: any bytes will do.
         position: unsafe { Erased { value: order }.bytes },
         key_type: None,
         state: const { unbuilt() },
+    };
+    Member {
+        key,
+        value: core::ptr::null(),
+        slots,
+        site: Site::new(line, column, ordinal, text),
     }
 }
 
-/// The tag of an entry that has `key`.
-pub const fn by_key<T: CollectByKey>(_: TypeOf<T>, key: <T::Key as Key>::Query<'static>) -> Tag {
-    Tag::keyed::<T>(key)
+/// The same for an entry that has `key`.
+pub const fn by_key<T: CollectByKey>(
+    _: TypeOf<T>,
+    key: <T::Key as Key>::Query<'static>,
+    slots: RecordSlots,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
+) -> Member {
+    Member {
+        key: Tag::keyed::<T>(key),
+        value: core::ptr::null(),
+        slots,
+        site: Site::new(line, column, ordinal, text),
+    }
 }

@@ -5,6 +5,7 @@
 //! place on its own.
 
 mod types;
+pub mod unloaded;
 
 pub use types::{Field, Shape, Type, TypeRef, Variant, flags};
 
@@ -14,7 +15,7 @@ use core::sync::atomic::AtomicPtr;
 
 /// The version of the format that has all but the registries named by a type.
 pub const VERSION: u8 = 1;
-/// The version that adds [`RegistryDescriptor`], and the newest. Only those descriptors carry it.
+/// The version that adds [`RegistryDescriptor`]. Only those descriptors carry it.
 pub const REGISTRY_VERSION: u8 = 2;
 /// The size of the fixed part that some records start with.
 pub const HEAD: usize = 16;
@@ -129,7 +130,8 @@ pub struct Bounds {
     pub stop: *const u8,
     /// ELF: an empty entry. It lies outside the bounds only if the linker split the section in two.
     pub marker: *const u8,
-    /// ELF: the first byte of a split section's read-only half.
+    /// ELF: the first byte of a split section's read-only half. On bare metal, that of a set which a linker
+    /// script has sorted into a section of its own choice.
     pub half_start: *const u8,
     /// ELF: one past that half's last byte.
     pub half_stop: *const u8,
@@ -143,17 +145,37 @@ pub struct Bounds {
 
 impl Bounds {
     /// The bounds of a set that no linker collects.
-    pub const NONE: Self = Self::new(ptr::null(), ptr::null());
+    pub const NONE: Self = {
+        let null = ptr::null();
+        Self::new(null, null, null, null, null)
+    };
 
-    /// Bounds that need no check.
+    /// The first five fields, from symbols that have no size.
+    pub const fn of_symbols([start, stop, marker, half_start, half_stop]: [*const (); 5]) -> Self {
+        Self::new(
+            start as _,
+            stop as _,
+            marker as _,
+            half_start as _,
+            half_stop as _,
+        )
+    }
+
+    /// Bounds that have no tally and no cache.
     #[inline(always)]
-    pub const fn new(start: *const u8, stop: *const u8) -> Self {
+    pub const fn new(
+        start: *const u8,
+        stop: *const u8,
+        marker: *const u8,
+        half_start: *const u8,
+        half_stop: *const u8,
+    ) -> Self {
         Self {
             start,
             stop,
-            marker: start,
-            half_start: ptr::null(),
-            half_stop: ptr::null(),
+            marker,
+            half_start,
+            half_stop,
             tally_start: ptr::null(),
             tally_stop: ptr::null(),
             cache: ptr::null(),
@@ -336,6 +358,15 @@ pub struct Routine {
     pub function: *const (),
     /// The functions that must run first.
     pub after: List<RoutineId>,
+}
+
+/// The same on bare metal.
+#[repr(C)]
+pub struct FirmwareRoutine {
+    /// What is called.
+    pub function: fn(),
+    /// The addresses of the records of the functions that must run first.
+    pub after: List<*const ()>,
 }
 
 // SAFETY: these records are constants; following their pointers takes `unsafe`.

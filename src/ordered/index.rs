@@ -1,101 +1,35 @@
-//! The indexes over a set's records. Each is built when it is first needed.
+//! A set's records in order. The indexes behind that are built when they are first needed.
 
 use core::cmp::Ordering;
 
-use super::record::{CELLS, Slot};
-use super::{Key, Record, SortKey, batches, lookup, sort::sort};
-use crate::gate::{Lazy, Lease};
-
-/// Whether a map has a hash table, or bisects its sorted records. rustc generates no code for the
-/// untaken branch of an `if` on a bare constant, even in a dev build.
-const HASHES: bool = CELLS != 0;
-
-/// Which indexes of one set are ready.
-pub struct IndexState {
-    by_rank: Lazy,
-    by_identity: Lazy,
-    by_hash: Lazy,
-    /// The records' scratch slots.
-    scratch: Lease,
-}
-
-impl IndexState {
-    /// The state of a set that has built no index yet.
-    #[expect(clippy::new_without_default, reason = "only statics hold this")]
-    pub const fn new() -> Self {
-        Self {
-            by_rank: Lazy::new(),
-            by_identity: Lazy::new(),
-            by_hash: Lazy::new(),
-            scratch: Lease::new(),
-        }
-    }
-
-    /// The same for a set that always sorts on the stack.
-    pub(crate) const fn without_scratch() -> Self {
-        Self {
-            scratch: Lease::never_free(),
-            ..Self::new()
-        }
-    }
-
-    /// Leaves the state as a sort does that never goes on.
-    #[cfg(test)]
-    pub(super) fn abandon_a_sort(&self) {
-        core::mem::forget(self.scratch.take().expect("no sort has begun"));
-    }
-}
+use super::{IndexState, Key, MapSite, Record, Site, SortKey, TieBreak};
 
 /// A set's records with their indexes. `UNIQUE` is true for a map, where two equal keys cause a panic.
-pub(crate) struct Index<K: 'static, V: 'static, const UNIQUE: bool> {
-    pub(crate) records: &'static [Record<K, V>],
+pub(crate) struct Index<K: 'static, V: 'static, const UNIQUE: bool, S: 'static = Site> {
+    pub(crate) records: &'static [Record<K, V, S>],
     pub(crate) state: &'static IndexState,
 }
 
-impl<K, V, const UNIQUE: bool> Clone for Index<K, V, UNIQUE> {
+pub(super) type MapIndex<K, V> = Index<K, V, true, MapSite>;
+
+impl<K, V, const UNIQUE: bool, S> Clone for Index<K, V, UNIQUE, S> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K, V, const UNIQUE: bool> Copy for Index<K, V, UNIQUE> {}
+impl<K, V, const UNIQUE: bool, S> Copy for Index<K, V, UNIQUE, S> {}
 
-impl<K: SortKey, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
+impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
     /// The record with `rank` records before it.
     #[inline]
-    pub(crate) fn at(self, rank: usize) -> Option<&'static Record<K, V>> {
+    pub(crate) fn at(self, rank: usize) -> Option<&'static Record<K, V, S>> {
         self.build_ranks();
         (rank < self.records.len()).then(|| self.sorted(rank))
     }
 
-    /// The rank of the entry that `value` points to, or `None` if it points to no entry of this set.
-    pub(super) fn rank_of(self, value: &V) -> Option<usize> {
-        let address = |value: &V| core::ptr::from_ref(value).addr();
-        self.rank_by_identity(address, address(value))
-    }
-
-    /// The rank of the entry whose `identity` is `wanted`. The index is built for one such function, so
-    /// all calls on a set must pass the same.
-    pub(crate) fn rank_by_identity<I: Ord>(
-        self,
-        identity: impl Fn(&V) -> I,
-        wanted: I,
-    ) -> Option<usize> {
-        let Self { records, state } = self;
-        let identity_at = |rank| identity(self.sorted(rank).value());
-        let by_identity = |position: usize| &records[position].slots.by_identity;
-        self.build_ranks();
-        state.by_identity.ensure(|| {
-            let precedes = |one, other| identity_at(one) < identity_at(other);
-            self.fill(&state.by_identity, by_identity, precedes);
-        });
-        self.bisect(|position| identity_at(by_identity(position).get()).cmp(&wanted))
-            .ok()
-            .map(|position| by_identity(position).get())
-    }
-
     /// How many records come `before` some place in the order.
-    pub(crate) fn count_before(self, before: &dyn Fn(&Record<K, V>) -> bool) -> usize {
+    pub(crate) fn count_before(self, before: &dyn Fn(&Record<K, V, S>) -> bool) -> usize {
         self.build_ranks();
         let side = |rank| match before(self.sorted(rank)) {
             true => Ordering::Less,
@@ -106,46 +40,40 @@ impl<K: SortKey, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
 
     /// The record of this rank. [`Self::build_ranks`] must have returned.
     #[inline]
-    pub(crate) fn sorted(self, rank: usize) -> &'static Record<K, V> {
-        &self.records[self.records[rank].slots.by_rank.get()]
+    pub(crate) fn sorted(self, rank: usize) -> &'static Record<K, V, S> {
+        self.record(self.record(rank).slots.by_rank.get())
+    }
+
+    /// The record with `number` records before it in the section.
+    #[inline]
+    pub(super) fn record(self, number: usize) -> &'static Record<K, V, S> {
+        if holds!(microcontroller) {
+            // SAFETY: every caller passes a number that it has compared with the length, or has read from a slot.
+            // A slot holds such a number, or zero if there are records at all.
+            unsafe { self.records.get_unchecked(number) }
+        } else {
+            &self.records[number]
+        }
     }
 
     /// Builds the index that `at` uses, which also checks a map for duplicate keys.
     #[inline]
     pub(super) fn build_ranks(self) {
-        let Self { records, state } = self;
-        state.by_rank.ensure(move || {
-            let by_rank = |position: usize| &records[position].slots.by_rank;
-            let precedes = |one: usize, other: usize| {
+        self.state.by_rank.ensure(move || {
+            self.fill_ranks(|one, other| {
+                let (one, other) = (self.record(one), self.record(other));
                 if UNIQUE {
-                    records[one].compare_unique(&records[other]).is_lt()
+                    one.compare_unique(other)
                 } else {
-                    records[one].compare(&records[other]).is_lt()
+                    one.compare(other)
                 }
-            };
-            self.fill(&state.by_rank, by_rank, precedes);
+            });
         });
-    }
-
-    /// Sorts the numbers `0..len` into the slots of `index`. Both sorts store only final values there, so
-    /// any number of callers may be at it.
-    fn fill(
-        self,
-        index: &Lazy,
-        slot: impl Fn(usize) -> &'static Slot,
-        precedes: impl Fn(usize, usize) -> bool,
-    ) {
-        let records = self.records;
-        let scratch = |position: usize| &records[position].slots.scratch;
-        match self.state.scratch.take() {
-            Some(_held) => sort(records.len(), slot, scratch, precedes),
-            None => batches::sort(records.len(), &slot, &precedes, &|| index.is_ready()),
-        }
     }
 
     /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
     /// Without one, the error is where it would go.
-    fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Result<usize, usize> {
+    pub(super) fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Result<usize, usize> {
         let mut range = 0..self.records.len();
         while !range.is_empty() {
             let middle = range.start.midpoint(range.end);
@@ -159,31 +87,18 @@ impl<K: SortKey, V, const UNIQUE: bool> Index<K, V, UNIQUE> {
     }
 }
 
-impl<K: Key, V> Index<K, V, true> {
-    /// Builds the index that `find` uses, which is also the cheapest check for duplicate keys.
-    #[inline]
-    pub(super) fn build_search(self) {
-        let records = self.records;
-        if HASHES {
-            self.state.by_hash.ensure(move || lookup::build(records));
-        } else {
-            self.build_ranks();
-        }
-    }
-
-    #[inline]
-    pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static Record<K, V>> {
-        self.build_search();
-        if HASHES {
-            lookup::find(self.records, query)
-        } else {
-            self.rank_of_key(query).ok().map(|rank| self.sorted(rank))
-        }
-    }
-
+impl<K: Key, V> MapIndex<K, V> {
     /// The rank of the key `query`, or else the rank that it would have.
     pub(super) fn rank_of_key(self, query: K::Query<'_>) -> Result<usize, usize> {
         self.build_ranks();
         self.bisect(|rank| self.sorted(rank).key.order(query))
+    }
+
+    /// The record that has the key `query`, where there is no hash table.
+    pub(super) fn find_by_rank(
+        self,
+        query: K::Query<'_>,
+    ) -> Option<&'static Record<K, V, MapSite>> {
+        self.rank_of_key(query).ok().map(|rank| self.sorted(rank))
     }
 }

@@ -1,7 +1,7 @@
 //! The types that a map's key can have.
 
 use core::cmp::Ordering;
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 
 use crate::Describe;
 
@@ -22,6 +22,8 @@ pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     fn is(self, query: Self::Query<'_>) -> bool;
     #[doc(hidden)]
     fn order(self, query: Self::Query<'_>) -> Ordering;
+    #[doc(hidden)]
+    fn write(self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result;
 }
 
 mod sealed {
@@ -98,6 +100,15 @@ impl Key for &'static str {
     fn order(self, query: &str) -> Ordering {
         Ord::cmp(self, query)
     }
+
+    /// Escaping it would put Unicode's tables in flash.
+    fn write(self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        when!(bare {
+            ["\"", self, "\""].into_iter().try_for_each(|part| formatter.write_str(part))
+        } else {
+            Debug::fmt(self, formatter)
+        })
+    }
 }
 
 macro_rules! integer_keys {
@@ -125,6 +136,10 @@ macro_rules! integer_keys {
             #[inline]
             fn order(self, query: Self) -> Ordering {
                 self.cmp(&query)
+            }
+
+            fn write(self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(&self, formatter)
             }
         }
     )*};

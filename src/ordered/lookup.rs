@@ -6,8 +6,9 @@
 
 use core::ptr;
 
-use super::record::{CELLS, Slot};
-use super::{Key, Record};
+use super::fast::CELLS;
+use super::slot::Slot;
+use super::{Key, MapRecord as Record};
 
 /// What a key's hash decides.
 #[derive(Clone, Copy)]

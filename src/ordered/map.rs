@@ -3,7 +3,8 @@
 use core::fmt;
 use core::ops::{self, Bound, RangeBounds};
 
-use super::{Index, IndexState, Key, Record, ranked_iterator};
+use super::index::MapIndex;
+use super::{Index, IndexState, Key, MapRecord, Record, ranked_iterator};
 use crate::Set;
 
 /// Entries from anywhere in the program, found by a string or an integer.
@@ -29,7 +30,7 @@ use crate::Set;
 /// # Panics
 /// Every method panics if two entries have one key. Two equal literal keys fail the build instead.
 pub struct Map<K: 'static, V: 'static> {
-    records: Set<Record<K, V>>,
+    records: Set<MapRecord<K, V>>,
     state: &'static IndexState,
 }
 
@@ -38,19 +39,19 @@ unsafe impl<K: Sync, V: Sync> Sync for Map<K, V> {}
 
 impl<K, V> Map<K, V> {
     #[doc(hidden)]
-    pub const fn __new(records: Set<Record<K, V>>, state: &'static IndexState) -> Self {
+    pub const fn __new(records: Set<MapRecord<K, V>>, state: &'static IndexState) -> Self {
         Self { records, state }
     }
 
     #[doc(hidden)]
-    pub const fn __elements(&self) -> &Set<Record<K, V>> {
+    pub const fn __elements(&self) -> &Set<MapRecord<K, V>> {
         &self.records
     }
 }
 
 impl<K: Key, V> Map<K, V> {
     #[inline]
-    fn index(&self) -> Index<K, V, true> {
+    fn index(&self) -> MapIndex<K, V> {
         Index {
             records: self.records.as_slice(),
             state: self.state,
@@ -96,8 +97,7 @@ impl<K: Key, V> Map<K, V> {
     #[inline]
     #[must_use]
     pub fn get_index(&self, index: usize) -> Option<(K, &'static V)> {
-        let record = self.index().at(index)?;
-        Some((record.key, record.value()))
+        self.index().at(index).map(key_and_value)
     }
 
     /// Each key in `range` with its entry, in key order.
@@ -180,11 +180,16 @@ impl<K: Key, V> Map<K, V> {
 
 /// The keys and entries of a [`Map`], in key order.
 pub struct MapIter<K: 'static, V: 'static> {
-    index: Index<K, V, true>,
+    index: MapIndex<K, V>,
     ranks: ops::Range<usize>,
 }
 
-ranked_iterator!([K: Key, V] MapIter<K, V>, (K, &'static V), |record| (record.key, record.value()));
+ranked_iterator!([K: Key, V] MapIter<K, V>, (K, &'static V), key_and_value);
+
+#[inline]
+fn key_and_value<K: Key, V>(record: &MapRecord<K, V>) -> (K, &'static V) {
+    (record.key, record.value())
+}
 
 impl<K: Key, V> IntoIterator for &Map<K, V> {
     type Item = (K, &'static V);

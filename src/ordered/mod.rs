@@ -9,27 +9,40 @@
 mod batches;
 mod index;
 mod key;
-mod lookup;
 mod map;
 mod order;
 mod record;
 mod set;
-mod site;
-mod sort;
+mod slot;
+when! { microcontroller {
+    mod small;
+    use small as indexes;
+} else {
+    mod fast;
+    mod lookup;
+    mod sort;
+    use fast as indexes;
+} }
+when! { bare {
+    mod flash_site;
+    use flash_site as site;
+} else {
+    mod site;
+} }
 #[cfg(test)]
 mod tests;
 
 pub(crate) use index::Index;
-pub use index::IndexState;
+pub use indexes::{IndexState, Slots};
 pub use key::Key;
 pub use map::{Map, MapIter};
-pub(crate) use order::SortKey;
+pub(crate) use order::{SortKey, TieBreak};
 pub(crate) use record::RecordSlots;
-pub use record::{Record, Slots};
+pub use record::{MapRecord, Record};
 pub use set::{OrderedIter, OrderedSet};
-pub use site::Site;
+pub use site::{MapSite, Site, SiteText};
 
-/// Makes `$name`, which has an `index` and a range of `ranks`, an iterator of `$read(record)`.
+/// Makes `$name`, which has an `index` that is built and a range of its `ranks`, an iterator of `$read(record)`.
 macro_rules! ranked_iterator {
     ([$($generics:tt)*] $name:ty, $item:ty, $read:expr) => {
         impl<$($generics)*> Iterator for $name {
@@ -42,7 +55,7 @@ macro_rules! ranked_iterator {
 
             #[inline]
             fn nth(&mut self, skipped: usize) -> Option<$item> {
-                self.index.at(self.ranks.nth(skipped)?).map($read)
+                Some($read(self.index.sorted(self.ranks.nth(skipped)?)))
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
@@ -53,7 +66,7 @@ macro_rules! ranked_iterator {
         impl<$($generics)*> DoubleEndedIterator for $name {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
-                self.index.at(self.ranks.next_back()?).map($read)
+                Some($read(self.index.sorted(self.ranks.next_back()?)))
             }
         }
 

@@ -1,7 +1,7 @@
 //! What records sort by.
 
 use core::cmp::Ordering;
-use core::fmt::Debug;
+use core::fmt;
 
 use super::{Key, Record};
 
@@ -9,9 +9,9 @@ use super::{Key, Record};
 pub trait SortKey {
     fn compare(&self, other: &Self) -> Ordering;
 
-    /// What to call it, if two records must not share it.
-    fn shown(&self) -> &dyn Debug {
-        &()
+    /// Writes what to call it, if two records must not share it.
+    fn show(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
     }
 }
 
@@ -21,12 +21,22 @@ impl<K: Key> SortKey for K {
         self.cmp(other)
     }
 
-    fn shown(&self) -> &dyn Debug {
-        self
+    fn show(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        K::write(*self, formatter)
     }
 }
 
-impl<K: SortKey, V> Record<K, V> {
+/// Where a record was written, which decides between equal keys.
+pub trait TieBreak {
+    fn compare(&self, other: &Self) -> Ordering;
+
+    /// Ends the message that says that the two have one key.
+    fn show_both(&self, _other: &Self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("; `linkage check` shows where")
+    }
+}
+
+impl<K: SortKey, V, S: TieBreak> Record<K, V, S> {
     /// Compares the keys, and then where the two entries were written.
     #[inline]
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
@@ -45,5 +55,26 @@ impl<K: SortKey, V> Record<K, V> {
             Ordering::Equal => self.duplicate(other),
             order => order,
         }
+    }
+
+    #[cold]
+    pub(crate) fn duplicate(&self, other: &Self) -> ! {
+        panic!("{}", self.duplicate_message(other))
+    }
+
+    pub(crate) fn duplicate_message<'a>(&'a self, other: &'a Self) -> impl fmt::Display + 'a {
+        Duplicate(self, other)
+    }
+}
+
+/// Says that two entries have one key.
+struct Duplicate<'a, R>(&'a R, &'a R);
+
+impl<K: SortKey, V, S: TieBreak> fmt::Display for Duplicate<'_, Record<K, V, S>> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the key ")?;
+        self.0.key.show(formatter)?;
+        formatter.write_str(" is registered twice in one map")?;
+        self.0.site.show_both(&self.1.site, formatter)
     }
 }

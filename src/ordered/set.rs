@@ -82,9 +82,11 @@ impl<T> OrderedSet<T> {
     #[inline]
     #[must_use]
     pub fn iter(&self) -> OrderedIter<T> {
+        let index = self.index();
+        index.build_ranks();
         OrderedIter {
-            index: self.index(),
-            ranks: 0..self.len(),
+            index,
+            ranks: 0..index.records.len(),
         }
     }
 }

@@ -3,15 +3,22 @@
 use core::cmp::Ordering;
 use core::fmt;
 
+use super::TieBreak;
 use crate::format::{Origin, Source, Text};
+
+/// What a map's record says of where it was written.
+pub type MapSite = Site;
+
+/// The text of an [`Origin`].
+pub type SiteText = &'static str;
 
 /// An origin whose text is a static string.
 #[repr(transparent)]
 pub struct Site(Origin);
 
 impl Site {
-    /// `position` is the line, column and ordinal of an [`Origin`], and `text` is its text.
-    pub const fn new((line, column, ordinal): (u32, u32, u32), text: &'static str) -> Self {
+    /// The parameters are the fields of an [`Origin`].
+    pub(crate) const fn new(line: u32, column: u32, ordinal: u32, text: SiteText) -> Self {
         // SAFETY: `format` checks that the two have one layout.
         let text = unsafe { core::mem::transmute::<&str, Text>(text) };
         Self(Origin {
@@ -52,32 +59,22 @@ impl Site {
         }
         Ordering::Equal
     }
+}
 
+impl TieBreak for Site {
     /// The order of [`Source`]. Most sites differ in module or position, which are compared in place.
     /// Only the others pay for splitting their texts into a `Source`.
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
+    fn compare(&self, other: &Self) -> Ordering {
         self.compare_modules(other)
             .then(self.position().cmp(&other.position()))
             .then_with(|| self.source().cmp(&other.source()))
     }
-}
 
-/// Says that two entries have one key.
-pub(super) struct Duplicate<'a> {
-    pub(super) key: &'a dyn fmt::Debug,
-    pub(super) sites: [&'a Site; 2],
-}
-
-impl fmt::Display for Duplicate<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (key, [mut first, mut second]) = (self.key, self.sites);
-        if first.compare(second).is_gt() {
-            (first, second) = (second, first);
+    fn show_both(&self, other: &Self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.compare(other).is_le() {
+            true => write!(formatter, ": at {self} and at {other}"),
+            false => write!(formatter, ": at {other} and at {self}"),
         }
-        write!(
-            formatter,
-            "the key {key:?} is registered twice in one map: at {first} and at {second}"
-        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! A merge sort of the numbers `0..len`. They form a linked list, which takes only one slot of each record.
 
-use super::record::Slot;
+use super::slot::Slot;
 
 /// The first and last numbers of a sorted list.
 #[derive(Clone, Copy)]

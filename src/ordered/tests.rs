@@ -14,7 +14,7 @@ use fastrand::Rng;
 
 use super::batches::{self, BATCH};
 use super::sort::sort;
-use super::{Index, IndexState, Key, Record, Slots};
+use super::{Index, IndexState, Key, Record, Site, Slots};
 use crate::format::Source;
 
 fn new_record<K: 'static, V>(
@@ -24,8 +24,12 @@ fn new_record<K: 'static, V>(
     text: &'static str,
 ) -> Record<K, V> {
     let [line, column, ordinal] = position;
-    // SAFETY: the value is leaked, and never changed.
-    unsafe { Record::new(key, value, Slots::UNBUILT, (line, column, ordinal), text) }
+    Record {
+        key,
+        value,
+        slots: Slots::UNBUILT,
+        site: Site::new(line, column, ordinal, text),
+    }
 }
 
 /// The n-th key's value is n, and so is its line. The values lie in another order than the records.
@@ -257,7 +261,12 @@ fn a_sort_that_resumes_leaves_a_late_callers_index_whole() {
         let scratch = |at: usize| {
             let step = steps.replace(steps.get() + 1);
             if step == interrupted {
-                batches::sort(LEN, &slot, &precedes, &|| false);
+                batches::sort(
+                    LEN,
+                    slot,
+                    |one, other| keys[one].cmp(&keys[other]),
+                    || false,
+                );
             }
             assert!(step < interrupted || is_whole(), "step {step}");
             &slots[at].scratch

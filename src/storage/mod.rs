@@ -7,6 +7,11 @@ when! { portable {
     pub(crate) mod portable;
     pub use portable::Storage;
 } else {
-    mod linked;
-    pub use linked::Storage;
+    when! { bare {
+        mod flash;
+        pub use flash::Storage;
+    } else {
+        mod linked;
+        pub use linked::Storage;
+    } }
 } }

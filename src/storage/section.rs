@@ -58,7 +58,7 @@ impl Span {
     clippy::pointers_in_nomem_asm_block,
     reason = "nothing is read through it"
 )]
-fn opaque(pointer: *const u8) -> *const u8 {
+pub(super) fn opaque(pointer: *const u8) -> *const u8 {
     when!(assembler {{
         let hidden;
         // SAFETY: there is no instruction.
@@ -87,9 +87,10 @@ pub(crate) unsafe fn entries<T>(bounds: &Bounds) -> &'static [T] {
     } else if IS_MSVC {
         // SAFETY: a cache is a static.
         if let Some(checked) = unsafe { bounds.cache.as_ref() }
+            && !bounds.tally_start.is_null()
             && checked.load(Relaxed).is_null()
         {
-            // SAFETY: on MSVC, bounds that have a cache have a tally.
+            // SAFETY: there is a tally.
             unsafe { refuse_padding(bounds, span.len, size_of::<T>()) };
             checked.store(ptr::dangling_mut(), Relaxed);
         }
@@ -97,7 +98,9 @@ pub(crate) unsafe fn entries<T>(bounds: &Bounds) -> &'static [T] {
         // For an empty set the linker invents a section, with no alignment.
         span.start = ptr::dangling::<T>().cast();
     }
-    if !span.len.is_multiple_of(size_of::<T>()) {
+    // On bare metal a set that has markers is not shared with C, and the check would be a third of its code.
+    let is_only_ours = holds!(bare) && !bounds.half_start.is_null();
+    if !is_only_ours && !span.len.is_multiple_of(size_of::<T>()) {
         ragged();
     }
     // SAFETY: the span is aligned, holds only entries, and lives as long as the image.

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::ordered::Record;
+use crate::ordered::{MapRecord, Record};
 use crate::{Map, OrderedSet, Set};
 
 /// A declaration's type is `fn(Identity<'static, ID>) -> Contents`. As a function's result, `Contents`
@@ -42,7 +42,7 @@ impl<T> Contents for OrderedSet<T> {
 impl<K, V> Contents for Map<K, V> {
     type Element = V;
     type Key = K;
-    type Stored = Record<K, V>;
+    type Stored = MapRecord<K, V>;
 }
 
 impl<T> Contents for Weak<T> {

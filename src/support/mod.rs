@@ -16,10 +16,11 @@ if_supported! {
 
     pub use crate::collect::tag::{TypeOf, Typed, by_key, in_order};
     pub use crate::collect::{CollectInOrder, Ranks, table as submitted};
+    when! { bare { pub use crate::firmware::support::*; } else {} }
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;
-    pub use crate::ordered::{IndexState, Site, Slots};
-    pub use crate::routines::{Progress, Routine, RoutineRecord, Turn, fini, init};
+    pub use crate::ordered::{IndexState, Slots};
+    pub use crate::routines::{Routine, RoutineRecord, fini, init, routine_record, table_descriptor};
     pub use crate::storage::Storage;
     #[cfg(windows)]
     pub use crate::windows_exit::{TlsCallback, on_thread};

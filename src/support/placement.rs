@@ -10,6 +10,12 @@ pub struct Address(pub *const ());
 // SAFETY: it is never followed.
 unsafe impl Sync for Address {}
 
+/// Fails the build. It compiles faster than a `panic!` of its caller's own.
+#[track_caller]
+pub const fn refuse(message: &str) {
+    panic!("{}", message)
+}
+
 /// Checks that a static has the type `T`. Generated code holds copies of a user's type, which another
 /// attribute may have changed since, and in which a macro may expand differently each time.
 pub const fn check_address<T>(_static: *const T) {}
@@ -48,7 +54,7 @@ macro_rules! __a_static_with_interior_mutability_needs_unsafe_to_go_in_this_sect
 
 /// A type that makes no promise about its bytes.
 #[diagnostic::on_unimplemented(
-    message = "start-up code does not initialise this section, so a `{Self}` in it would hold garbage",
+    message = "start-up code is not known to fill this section, so a `{Self}` in it could hold garbage",
     label = "make this a `core::mem::MaybeUninit`, or add `unsafe` to the attribute"
 )]
 pub trait Uninitialised {}

@@ -4,9 +4,10 @@ use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
 use super::declared::{Contents, Declared, Exactly, check_declared};
-use crate::collect::table;
+use crate::collect::{Ranks, table};
 use crate::format::{Bounds, Descriptor, Kind, Presence, RegistryDescriptor, Text, TypeRef};
-use crate::ordered::{Record, RecordSlots};
+use crate::ordered::{MapRecord, Record, RecordSlots, Site, SiteText};
+use crate::storage::Storage;
 use crate::{Collect, Key, Set};
 
 /// The word at [`Bounds::cache`].
@@ -19,18 +20,14 @@ pub type Cache = AtomicPtr<u8>;
 )]
 pub const EMPTY_CACHE: Cache = AtomicPtr::new(ptr::null_mut());
 
-/// The descriptor at `this` of a set of `E`, which has the description `element`.
-///
-/// rustc interprets this once for each set, and a call is what costs it most. So it makes none.
+/// The descriptor of a set of `E`, which has the description `element`. It has no address yet.
 #[track_caller]
 pub const fn descriptor<E>(
     // Shows that the set's declaration has this very element type.
     _element: *mut E,
-    this: *const Descriptor,
     kind: Kind,
     texts: [&'static str; 5],
     element: TypeRef,
-    bounds: Bounds,
 ) -> Descriptor {
     let (element_size, element_align) = const { (size_of::<E>(), align_of::<E>()) };
     assert!(
@@ -47,7 +44,6 @@ pub const fn descriptor<E>(
     let [path, package, package_version, compiler, element_name] =
         unsafe { core::mem::transmute::<[&str; 5], [Text; 5]>(texts) };
     Descriptor {
-        this,
         kind,
         path,
         package,
@@ -57,35 +53,45 @@ pub const fn descriptor<E>(
         element_size,
         element_align,
         element,
-        bounds,
         ..Descriptor::BLANK
     }
 }
 
-/// The descriptor at `this` of the registry of `T`, whose entries sort by a `K`.
+/// The descriptor of the registry of `T`, whose entries sort by a `K`. It has no address yet.
 pub const fn registry_descriptor<T: Collect, K: Key>(
-    this: *const RegistryDescriptor,
     kind: Kind,
     texts: [&'static str; 5],
     element: TypeRef,
 ) -> RegistryDescriptor {
     // Records point at the entries, so here those may have no size.
-    let like_a_set = descriptor::<u8>(
-        ptr::null_mut(),
-        this.cast(),
-        kind,
-        texts,
-        element,
-        Bounds::NONE,
-    );
     let descriptor = Descriptor {
         element_size: size_of::<T>(),
         element_align: align_of::<T>(),
         key: K::TYPE,
         record: table::LAYOUT,
-        ..like_a_set
+        ..descriptor::<u8>(ptr::null_mut(), kind, texts, element)
     };
     RegistryDescriptor::new(descriptor, T::__REGISTRY.to_ne_bytes())
+}
+
+/// All that a loaded image has for a type's registry. Each static costs rustc more than its contents do.
+#[repr(C)]
+pub struct Registration {
+    descriptor: RegistryDescriptor,
+    /// Where its records are.
+    pub ranks: Ranks,
+}
+
+/// The registration at `this`.
+pub const fn registration(
+    this: *const Registration,
+    mut descriptor: RegistryDescriptor,
+) -> Registration {
+    descriptor.descriptor.this = this.cast();
+    Registration {
+        descriptor,
+        ranks: const { Ranks::new() },
+    }
 }
 
 /// What an image's headers lead to.
@@ -97,29 +103,112 @@ pub struct Announcement {
     pub directives: Option<extern "C" fn()>,
 }
 
+/// All that a loaded image has for a set that it declares, in one static.
+#[repr(C)]
+pub struct Declaration {
+    /// It comes first, for the same reason.
+    announcement: Announcement,
+    descriptor: Descriptor,
+    cache: Cache,
+}
+
+/// The declaration at `this`.
+pub const fn declaration(
+    this: *const Declaration,
+    mut descriptor: Descriptor,
+    mut bounds: Bounds,
+    directives: Option<extern "C" fn()>,
+) -> Declaration {
+    // SAFETY: this runs at compile time, and only computes addresses.
+    (descriptor.this, bounds.cache) =
+        unsafe { (&raw const (*this).descriptor, &raw const (*this).cache) };
+    descriptor.bounds = bounds;
+    let presence = Presence {
+        descriptor: descriptor.this,
+        bounds,
+    };
+    Declaration {
+        announcement: Announcement {
+            presence,
+            directives,
+        },
+        descriptor,
+        cache: EMPTY_CACHE,
+    }
+}
+
+impl Declaration {
+    /// The set that the linker gathers.
+    ///
+    /// # Safety
+    /// Its section holds only values of `T`.
+    pub const unsafe fn set<T>(&self) -> Set<T> {
+        let Descriptor { this, bounds, .. } = self.descriptor;
+        // SAFETY: the caller's promise.
+        unsafe { Set::__new(Storage::section(bounds), this) }
+    }
+
+    /// Where its descriptor is.
+    pub const fn descriptor(&self) -> *const Descriptor {
+        self.descriptor.this
+    }
+}
+
 /// Completes the descriptor of an ordered set or a map, whose key is spelt `K`.
 pub const fn with_records<D: Declared<Key = K>, K: Key>(descriptor: Descriptor) -> Descriptor {
     Descriptor {
         key: K::TYPE,
-        record: Record::<K, D::Element>::LAYOUT,
+        record: match descriptor.kind {
+            Kind::Map => MapRecord::<K, D::Element>::LAYOUT,
+            _ => Record::<K, D::Element>::LAYOUT,
+        },
         ..descriptor
     }
 }
 
-/// The record of the static `value` in the set `D`, whose macro gave `id`.
+/// The record of the static `value` in the set `D`, whose macro gave `id`. The last four parameters say where it
+/// was written.
 #[track_caller]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "rustc checks arguments faster than fields"
+)]
 pub const fn record<D: Declared, T: Exactly<D::Element> + Sync>(
     id: u64,
     key: D::Key,
     value: &'static T,
     slots: RecordSlots,
-    position: (u32, u32, u32),
-    text: &'static str,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
 ) -> Record<D::Key, D::Element> {
     check_declared::<D>(id);
+    Record {
+        key,
+        // `Exactly` shows that the cast changes nothing.
+        value: value as *const T as *const D::Element,
+        slots,
+        site: Site::new(line, column, ordinal, text),
+    }
+}
+
+/// The same for a map on bare metal, whose records do not say where they were written.
+#[track_caller]
+pub const fn siteless_record<D: Declared, T: Exactly<D::Element> + Sync>(
+    id: u64,
+    key: D::Key,
+    value: &'static T,
+    slots: RecordSlots,
+) -> Record<D::Key, D::Element, ()> {
+    check_declared::<D>(id);
     let value = value as *const T as *const D::Element;
-    // SAFETY: the value is borrowed for good, and `Exactly` shows that the cast changed nothing.
-    unsafe { Record::new(key, value, slots, position, text) }
+    Record {
+        key,
+        value,
+        slots,
+        site: (),
+    }
 }
 
 /// The only kind of set that an alias may stand for.

@@ -21,8 +21,8 @@ struct SelfTest {
 #[linkage::set]
 static SELF_TESTS: linkage::Set<SelfTest>;
 
-/// For a tool that reads the image. Nothing in the program refers to it.
-#[linkage::linkage(section = ".firmware_id", used, align = 16)]
+/// For a tool that reads the image. Nothing in the program refers to it, so it needs no start-up code.
+#[linkage::linkage(unsafe, section = ".firmware_id", used, align = 16)]
 static FIRMWARE_ID: [u8; 16] = *b"firmware-sets v1";
 
 #[entry]

@@ -3,12 +3,26 @@
 use linkage::format::MAGIC;
 
 use super::Image;
-use crate::{Catalog, Result};
+use crate::sets::unloaded::Unloaded;
+use crate::{Catalog, Error, Result, Set};
 
 impl Image {
     /// Its sets, and its init and fini functions.
     pub fn catalog(&self) -> Result<Catalog> {
-        Catalog::read(self, self.descriptor_candidates())
+        Ok(self.all_sets()?.into_iter().collect())
+    }
+
+    /// The same, with each table as often as it is described.
+    pub(crate) fn all_sets(&self) -> Result<Vec<Set>> {
+        if self.has_sets_in_flash() && self.note_sections().next().is_none() {
+            return Err(Error::Unsupported(
+                "this firmware has sets, but `.linkage.notes`, which describes them, has been stripped; \
+                 read the file that the linker wrote, or strip with `--keep-section=.linkage.notes`"
+                    .to_owned(),
+            ));
+        }
+        let notes = Unloaded::parse(self.abi, self.note_sections())?;
+        Set::all_with_notes(self, self.descriptor_candidates(), notes)
     }
 
     /// The link-time addresses at which loaded data starts like a descriptor.

@@ -60,15 +60,26 @@ pub fn read(file: &object::File, bytes: &[u8]) -> Result<Vec<Section>> {
 impl Image {
     /// Its weak defaults, overrides, vectors and summaries.
     pub fn notes(&self) -> Result<Notes> {
+        Notes::parse(self.note_sections())
+    }
+
+    pub(super) fn note_sections(&self) -> impl Iterator<Item = &[u8]> {
         let name = match self.format {
             Format::Elf => ELF_NOTES,
             Format::Pe => COFF_NOTES,
             Format::MachO => MACHO_NOTES,
         };
-        Notes::parse(
-            self.sections_named(name)
-                .map(|section| &self.bytes[section.stored.clone()]),
-        )
+        self.sections_named(name)
+            .map(|section| &self.bytes[section.stored.clone()])
+    }
+
+    /// Whether it has a loaded section that only firmware with sets has: the one that checks the linker script, or
+    /// the one that the manual's line for a script makes.
+    pub(super) fn has_sets_in_flash(&self) -> bool {
+        let mut ours = ["linkage_sections_are_sorted", ".linkage"]
+            .into_iter()
+            .flat_map(|name| self.sections_named(name));
+        ours.any(|section| section.size > 0)
     }
 
     /// Every section called `name`; a linker may make several. Mach-O's may be written `SEGMENT,name`.

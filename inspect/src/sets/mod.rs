@@ -8,6 +8,7 @@ mod registries;
 mod routines;
 mod set;
 mod storage;
+pub(crate) mod unloaded;
 
 pub use catalog::Catalog;
 pub use contents::{Contents, Entry};

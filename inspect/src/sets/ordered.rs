@@ -68,6 +68,8 @@ pub struct Registration<'m> {
     pub key: Key<'m>,
     /// The address of the element.
     pub address: u64,
+    /// The address of the record itself.
+    pub(super) record: u64,
     origin: Cow<'m, [u8]>,
     position: [u32; 3],
 }
@@ -95,7 +97,7 @@ pub(crate) fn read<'m>(
     budget: &mut Budget,
 ) -> Result<Vec<Registration<'m>>> {
     let slots = set.slots()?;
-    let key_types = Types::read(memory, shape.key_type)?;
+    let key_types = set.types_at(memory, shape.key_type)?;
     let abi = memory.abi();
     budget.spend(slots.len() as u64)?;
     let mut registrations = Vec::with_capacity(slots.len());
@@ -103,26 +105,48 @@ pub(crate) fn read<'m>(
         let field = |offset: u64| record.wrapping_add(offset);
         let key = Key::read(memory, &key_types[Types::ROOT], field(shape.key), budget)?;
         let value = require(memory, field(shape.value), abi.word_size as u64)?;
-        let origin = Record::<format::Origin>::read(memory, field(shape.origin))?;
-        let text_len = origin.u32(offset_of!(format::Origin, text_len)).into();
-        budget.spend_bytes(text_len)?;
+        let (origin, position) = match &set.unloaded {
+            Some((_, origins)) => {
+                let origin = origins
+                    .get(&record)
+                    .ok_or_else(|| Error::damaged("a record has no note of its origin"))?;
+                budget.spend_bytes(origin.text.len() as u64)?;
+                (Cow::Owned(origin.text.clone()), origin.position)
+            }
+            None => read_origin(memory, field(shape.origin), budget)?,
+        };
         registrations.push(Registration {
             key,
             address: abi.integer(&value) as u64,
-            origin: require(
-                memory,
-                origin.word(offset_of!(format::Origin, text)),
-                text_len,
-            )?,
-            position: [
-                origin.u32(offset_of!(format::Origin, line)),
-                origin.u32(offset_of!(format::Origin, column)),
-                origin.u32(offset_of!(format::Origin, ordinal)),
-            ],
+            record,
+            origin,
+            position,
         });
     }
     sort(&mut registrations);
     Ok(registrations)
+}
+
+/// The text of the origin at `address`, and its line, column and ordinal.
+fn read_origin<'m>(
+    memory: &'m dyn Memory,
+    address: u64,
+    budget: &mut Budget,
+) -> Result<(Cow<'m, [u8]>, [u32; 3])> {
+    use format::Origin;
+
+    let origin = Record::<Origin>::read(memory, address)?;
+    let text_len = origin.u32(offset_of!(Origin, text_len)).into();
+    budget.spend_bytes(text_len)?;
+    let position = [
+        offset_of!(Origin, line),
+        offset_of!(Origin, column),
+        offset_of!(Origin, ordinal),
+    ];
+    Ok((
+        require(memory, origin.word(offset_of!(Origin, text)), text_len)?,
+        position.map(|field| origin.u32(field)),
+    ))
 }
 
 /// Sorts by key, then by source. A source is slow to split, so each is split once, and only within a tie.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem::offset_of;
 
-use linkage::format::{self, Kind, RoutineId};
+use linkage::format::{self, FirmwareRoutine, Kind, RoutineId};
 
 use super::ordered::{self, Key, Registration};
 use crate::budget::Budget;
@@ -39,33 +39,69 @@ pub(crate) fn read(memory: &dyn Memory, tables: &[Set], kind: Kind) -> Result<Ve
         if kind == Kind::Fini {
             registrations.reverse();
         }
-        routines.extend(schedule(memory, &registrations, &mut budget)?);
+        let read = if table.unloaded.is_some() {
+            in_firmware
+        } else {
+            in_image
+        };
+        let functions = registrations
+            .iter()
+            .map(|turn| read(memory, turn, &mut budget));
+        let functions = functions.collect::<Result<Vec<_>>>()?;
+        routines.extend(schedule(&registrations, &functions, &mut budget)?);
     }
     Ok(routines)
 }
 
+/// What a record leads to.
+struct Function {
+    /// What `after` calls it: its identity, or in firmware the address of its record.
+    name: u128,
+    code: u64,
+    after: Vec<u128>,
+}
+
+fn in_image(memory: &dyn Memory, turn: &Registration, budget: &mut Budget) -> Result<Function> {
+    let routine = Record::<format::Routine>::read(memory, turn.address)?;
+    let after = routine.list::<RoutineId>(offset_of!(format::Routine, after), budget)?;
+    Ok(Function {
+        name: u128::from_le_bytes(routine.head()),
+        code: routine.word(offset_of!(format::Routine, function)),
+        after: after
+            .iter()
+            .map(|id| u128::from_le_bytes(id.head()))
+            .collect(),
+    })
+}
+
+fn in_firmware(memory: &dyn Memory, turn: &Registration, budget: &mut Budget) -> Result<Function> {
+    let routine = Record::<FirmwareRoutine>::read(memory, turn.address)?;
+    let after = routine.list::<usize>(offset_of!(FirmwareRoutine, after), budget)?;
+    Ok(Function {
+        name: turn.record.into(),
+        code: routine.word(offset_of!(FirmwareRoutine, function)),
+        after: after.iter().map(|record| record.word(0).into()).collect(),
+    })
+}
+
 /// Takes functions in the order of their turns, and pulls forward those that `after` names.
 fn schedule(
-    memory: &dyn Memory,
     turns: &[Registration],
+    functions: &[Function],
     budget: &mut Budget,
 ) -> Result<Vec<Routine>> {
-    let records = turns
-        .iter()
-        .map(|turn| Record::<format::Routine>::read(memory, turn.address));
-    let records = records.collect::<Result<Vec<_>>>()?;
-    let mut by_id = HashMap::<RoutineId, Vec<usize>>::new();
-    for (index, record) in records.iter().enumerate() {
-        by_id.entry(record.head()).or_default().push(index);
+    let mut by_name = HashMap::<_, Vec<usize>>::new();
+    for (index, function) in functions.iter().enumerate() {
+        by_name.entry(function.name).or_default().push(index);
     }
 
     let mut routines = Vec::new();
     let mut prerequisites = Vec::new();
-    for (turn, record) in turns.iter().zip(&records) {
+    for (turn, function) in turns.iter().zip(functions) {
         budget.spend_bytes(size_of::<Routine>() as u64)?;
         let (mut after, mut indexes) = (Vec::new(), Vec::new());
-        for id in record.list::<RoutineId>(offset_of!(format::Routine, after), budget)? {
-            for &index in by_id.get(&id.head()).into_iter().flatten() {
+        for name in &function.after {
+            for &index in by_name.get(name).into_iter().flatten() {
                 let path = path(&turns[index], budget)?;
                 after.push(path);
                 indexes.push(index);
@@ -79,7 +115,7 @@ fn schedule(
             after,
             package: package.trim_end_matches("+bin").to_owned(),
             location: turn.location(),
-            function: record.word(offset_of!(format::Routine, function)),
+            function: function.code,
         }));
     }
     Ok(running_order(&prerequisites)

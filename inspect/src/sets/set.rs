@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use linkage::format::{
     Descriptor, HEAD, Kind, MAGIC, Presence, REGISTRY_VERSION, RegistryDescriptor, RegistryTag,
-    VERSION,
+    VERSION, unloaded,
 };
 
 use super::registries;
 use super::storage::{self, Storage};
+use super::unloaded::{Flattened, Origins, Unloaded};
 use crate::budget::Budget;
 use crate::memory::Memory;
 use crate::record::{Record, Words};
@@ -20,7 +21,7 @@ use crate::{Error, Result, limits};
 /// A set of any kind, or a table of init or fini functions.
 #[derive(Clone, Debug)]
 pub struct Set {
-    /// The address of its descriptor.
+    /// The address of its descriptor. In firmware, where that has none, it is a number that no other set has.
     pub address: u64,
     /// What it is.
     pub kind: Kind,
@@ -41,6 +42,8 @@ pub struct Set {
     pub(crate) storage: Storage,
     /// For a registry that is named by a type, what its records start with.
     pub(crate) tag: Option<RegistryTag>,
+    /// In firmware, what is not in memory: its descriptions, and the origins of all records.
+    pub(crate) unloaded: Option<(Arc<Flattened>, Arc<Origins>)>,
 }
 
 /// What the records of an ordered set or a map look like.
@@ -79,9 +82,29 @@ impl Set {
         memory: &dyn Memory,
         candidates: impl IntoIterator<Item = u64>,
     ) -> Result<Vec<Self>> {
+        Self::all_with_notes(memory, candidates, Unloaded::default())
+    }
+
+    /// The same, and those in a firmware's `notes`.
+    pub(crate) fn all_with_notes(
+        memory: &dyn Memory,
+        candidates: impl IntoIterator<Item = u64>,
+        notes: Unloaded,
+    ) -> Result<Vec<Self>> {
         let (mut sets, mut budget) = (Vec::new(), Budget::new(limits::METADATA));
         for address in candidates {
             sets.extend(Self::read(memory, address, &mut budget)?);
+        }
+        let origins = Arc::new(notes.origins);
+        for table in notes.tables {
+            let mut set = Self::read(&table.description, unloaded::DESCRIPTOR as u64, &mut budget)?
+                .ok_or_else(|| Error::damaged("a table's note has no descriptor"))?;
+            if set.storage == Storage::RunTime {
+                set.storage = Storage::in_flash(table.bounds, set.stride());
+            }
+            set.address = table.id;
+            set.unloaded = Some((Arc::new(table.description), origins.clone()));
+            sets.push(set);
         }
         registries::resolve(memory, &mut sets)?;
         Ok(sets)
@@ -125,6 +148,7 @@ impl Set {
             }),
             storage: Storage::RunTime,
             tag,
+            unloaded: None,
         };
         if set.stride() == 0 || !set.element_align.is_power_of_two() {
             return Err(Error::damaged(format!(
@@ -159,7 +183,7 @@ impl Set {
         if !self.is_described() {
             return Ok(None);
         }
-        let types = Types::read(memory, self.element)?;
+        let types = self.types_at(memory, self.element)?;
         if types[Types::ROOT].size != self.element_size {
             return Err(Error::damaged(format!(
                 "`{}` and its element type disagree on a size",
@@ -167,6 +191,14 @@ impl Set {
             )));
         }
         Ok(Some(types))
+    }
+
+    /// The description that the descriptor gives `address` for.
+    pub(super) fn types_at(&self, memory: &dyn Memory, address: u64) -> Result<Types> {
+        match &self.unloaded {
+            Some((descriptions, _)) => Types::read(&**descriptions, address),
+            None => Types::read(memory, address),
+        }
     }
 
     /// The address of each entry of a plain set, or else of each record, in the linker's order.

@@ -13,6 +13,7 @@ use crate::{Error, Result};
 
 const SCATTERED: &str =
     "the linker scattered its section; a linker script must keep it whole, under its own name";
+const UNSORTED: &str = "its sections are out of order; a linker script must place them with `KEEP(*(SORT(linkage_*)))`";
 const PADDED: &str = "the linker padded its section; link with /INCREMENTAL:NO";
 const RAGGED: &str = "its section is not a whole number of entries; \
     C must give its entries the size and alignment of the Rust type";
@@ -72,9 +73,21 @@ impl Storage {
                 return Ok(Self::Mislinked(PADDED));
             }
         }
+        Ok(Self::of_runs(runs, stride))
+    }
+
+    /// The storage that a firmware's note gives `bounds` for.
+    pub fn in_flash(bounds: Range<u64>, stride: u64) -> Self {
+        match bounds.start <= bounds.end {
+            true => Self::of_runs([0..0, bounds], stride),
+            false => Self::Mislinked(UNSORTED),
+        }
+    }
+
+    fn of_runs(runs: [Range<u64>; 2], stride: u64) -> Self {
         match runs.iter().all(|run| size(run).is_multiple_of(stride)) {
-            true => Ok(Self::Linked(runs)),
-            false => Ok(Self::Mislinked(RAGGED)),
+            true => Self::Linked(runs),
+            false => Self::Mislinked(RAGGED),
         }
     }
 }

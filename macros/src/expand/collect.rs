@@ -4,9 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
-use super::entry::{Element, place_and_text, slots};
+use super::entry::Element;
 use super::storage::{Storage, marker};
-use super::{Context, describe, ident, images, in_block, near, sets, types};
+use super::{Context, describe, ident, images, in_block, near, record, sets, types, unloaded};
 use crate::identity::{Identity, Site};
 use crate::parse::collect::{Collection, Submission};
 use crate::target::{Place, plain};
@@ -46,7 +46,23 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
         plain(name),
         id.text()
     ));
-    let retain = cx.retain(&quote!(__LINKAGE_DESCRIPTOR), String::new());
+    let descriptor = quote!(#private::registry_descriptor::<#alias, #key>(#krate::format::Kind::#kind, #texts, #description));
+    let own = ident("__LINKAGE_REGISTRATION");
+    let (ranks, items) = if cx.target.runs_from_flash {
+        let tag = quote!(<#alias as #krate::Collect>::__REGISTRY.to_ne_bytes());
+        let note = unloaded::table(cx, id, &quote!(#descriptor.descriptor), &tag, None);
+        (
+            quote!(#own),
+            quote!(static #own: #private::Ranks = #private::Ranks::new(); #note),
+        )
+    } else {
+        let retain = cx.retain(&own, String::new());
+        let value = quote!(#private::registration(&raw const #own, #descriptor));
+        (
+            quote!(#own.ranks),
+            quote!(#[used] static #own: #private::Registration = #value; #retain),
+        )
+    };
     // A registry must be open before it is read, and may have no entry.
     let open = cx.target.is_portable.then(|| once_per_crate(cx));
     // SAFETY: the identity is claimed, the ranks are this type's own, and it gets one of the two flavours.
@@ -54,18 +70,10 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
         type #alias = #ty;
         unsafe impl #krate::Collect for #alias {
             const __REGISTRY: ::core::primitive::u64 = #number;
-
-            #[inline]
-            fn __ranks() -> &'static #private::Ranks {
-                static __LINKAGE_RANKS: #private::Ranks = #private::Ranks::new();
-                &__LINKAGE_RANKS
-            }
+            const __RANKS: *const #private::Ranks = &raw const #ranks;
         }
         unsafe impl #flavour
-        #[used]
-        static __LINKAGE_DESCRIPTOR: #krate::format::RegistryDescriptor =
-            #private::registry_descriptor::<#alias, #key>(&raw const __LINKAGE_DESCRIPTOR, #krate::format::Kind::#kind, #texts, #description);
-        #claim #retain #open
+        #items #claim #open
     })
 }
 
@@ -86,32 +94,32 @@ pub fn submit(cx: &Context, submission: &Submission) -> TokenStream {
         Site::unnamed(submission.start),
     );
     let at = near(submission.value_span());
-    let ty = Ident::new("__linkage_type", Span::mixed_site().located_at(at));
     let (function, position) = match &submission.position {
         Some(key) if key.word == "key" => ("by_key", key.value.clone()),
         Some(order) => ("in_order", order.value.clone()),
         None => ("in_order", quote!(0)),
     };
-    let tag = cx.call_at(at, function, &quote!(_), &quote!(#ty, #position));
-    let (slots, site_arguments) = (slots(cx), place_and_text(&site));
-    let record = Element {
+    let (ty, rest) = (
+        Ident::new("__linkage_type", Span::mixed_site().located_at(at)),
+        record::last_arguments(cx, &site),
+    );
+    let rest = cx.call_at(at, function, &quote!(_), &quote!(#ty, #position, #rest));
+    let own = ident("__LINKAGE_RECORD");
+    let element = Element {
         set: &quote!(#private::submitted::SHARED),
         anchor: &site.anchor,
         head: &TokenStream::new(),
-        name: &ident("__LINKAGE_RECORD"),
+        name: &own,
         ty: &quote!(#private::submitted::Member),
         checks: &quote!(let #ty = #private::TypeOf::UNKNOWN;),
-        value: &quote! {
-            #private::submitted::Member {
-                value: &#private::Typed { value: { #value }, ty: #ty } as *const _ as *const (),
-                key: #tag,
-                slots: #slots,
-                site: #private::Site::new(#site_arguments),
-            }
-        },
+        value: &quote!(#private::submitted::Member { value: &#private::Typed { value: { #value }, ty: #ty } as *const _ as _, ..#rest }),
     };
-    let (record, table) = (record.define(cx, &Place::Submitted), once_per_crate(cx));
-    in_block(&quote!(#record #table))
+    let (record, note, table) = (
+        element.define(cx, &Place::Submitted),
+        record::note(cx, &site, &own),
+        once_per_crate(cx),
+    );
+    in_block(&quote!(#record #note #table))
 }
 
 /// What makes this crate's records part of a table, and leads tools to that.
@@ -125,7 +133,16 @@ fn once_per_crate(cx: &Context) -> Option<TokenStream> {
             __LINKAGE_TABLE.join(#members)
         })
     };
-    let items = if cx.target.has_bounds_per_image() {
+    let items = if cx.target.runs_from_flash {
+        let krate = &cx.krate;
+        let descriptor = quote!(#submitted::descriptor(::core::ptr::null(), #krate::format::Bounds::NONE).descriptor);
+        unloaded::shared_table(
+            cx,
+            &Place::Submitted,
+            &quote!(#submitted::Member),
+            &descriptor,
+        )
+    } else if cx.target.has_bounds_per_image() {
         let (table, descriptor, join) =
             (table(cx), descriptor(cx), join(quote!(SHARED.as_slice())));
         quote!(#table #[used] #descriptor #join)
@@ -151,8 +168,8 @@ fn once_per_crate(cx: &Context) -> Option<TokenStream> {
 /// The table of the image that holds `linkage`, for `src/collect/table.rs`.
 pub fn home_table(cx: &Context) -> TokenStream {
     let (table, descriptor) = (table(cx), descriptor(cx));
-    let descriptor =
-        (!cx.target.has_bounds_per_image()).then(|| quote!(#[doc(hidden)] pub #descriptor));
+    let descriptor = (!cx.target.has_bounds_per_image() && !cx.target.runs_from_flash)
+        .then(|| quote!(#[doc(hidden)] pub #descriptor));
     quote!(#[doc(hidden)] pub #table #descriptor)
 }
 
@@ -160,18 +177,12 @@ pub fn home_table(cx: &Context) -> TokenStream {
 fn table(cx: &Context) -> TokenStream {
     let (krate, private) = (&cx.krate, &cx.private);
     let member = quote!(#private::submitted::Member);
-    let Storage {
-        items,
-        bounds,
-        registry,
-        directives,
-    } = Storage::new(cx, &Place::Submitted, &member);
-    let storage = registry.unwrap_or_else(|| quote!(#private::Storage::section(#bounds)));
-    let directives = cx.plain_directives(&directives);
+    let storage = Storage::of_table(cx, &Place::Submitted, &member);
+    let (definitions, storage) = (storage.definitions(cx), storage.value(cx));
     // SAFETY: only `submit` adds to the storage.
     quote! {
         static SHARED: #krate::Set<#member> = {
-            #items #directives
+            #definitions
             unsafe { #krate::Set::__new(#storage, ::core::ptr::null()) }
         };
     }
@@ -182,7 +193,7 @@ fn descriptor(cx: &Context) -> TokenStream {
     let (krate, private) = (&cx.krate, &cx.private);
     quote! {
         static DESCRIPTOR: #krate::format::RegistryDescriptor =
-            #private::submitted::descriptor(&raw const DESCRIPTOR, &SHARED);
+            #private::submitted::descriptor(&raw const DESCRIPTOR, SHARED.__bounds());
     }
 }
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::Path;
 
 use super::companion::{ask, declared};
-use super::{Context, ident, images, in_block, plain_static, types};
+use super::{Context, ident, images, in_block, plain_static, record, types};
 use crate::identity::Site;
 use crate::message::{DeclaredSet, SetKind};
 use crate::parse::collect::Submission;
@@ -27,14 +27,18 @@ fn request(entry: &Entry, site: Site, subject: Subject) -> TokenStream {
 
 /// Only the set knows where the static goes, so its macro defines it.
 pub fn of_static(entry: &Entry, item: &Static) -> TokenStream {
-    request(entry, Site::named(label(&item.name)), undefined(item))
+    request(
+        entry,
+        Site::named(label(&item.name)).at(entry.written_at),
+        undefined(item),
+    )
 }
 
 /// The request needs a block of its own.
 pub fn of_function(entry: &Entry, name: &Ident) -> TokenStream {
     request(
         entry,
-        Site::named(label(name)),
+        Site::named(label(name)).at(entry.written_at),
         Subject::Value(name.to_token_stream()),
     )
 }
@@ -46,7 +50,11 @@ pub fn submit(set: Path, submission: Submission) -> TokenStream {
         start,
         ..
     } = submission;
-    let entry = Entry { set, position };
+    let entry = Entry {
+        set,
+        position,
+        written_at: None,
+    };
     in_block(&request(
         &entry,
         Site::unnamed(start),
@@ -173,17 +181,22 @@ pub fn answer(
 ) -> TokenStream {
     let key = position.map_or_else(|| quote!(0), |position| position.value);
     let record = |name: &Ident, ty: &TokenStream| {
-        let (private, number, origin) = (&cx.private, set.id.number(), origin(cx, site));
+        let (private, number, own) = (&cx.private, set.id.number(), ident("__LINKAGE_RECORD"));
+        let (function, rest) = match cx.target.runs_from_flash && set.kind == SetKind::Map {
+            true => (ident("siteless_record"), record::slots(cx)),
+            false => (ident("record"), record::last_arguments(cx, site)),
+        };
         let element = Element {
             set: path,
             anchor: &site.anchor,
             head: &TokenStream::new(),
-            name: &ident("__LINKAGE_RECORD"),
+            name: &own,
             ty: &declared(cx, path, "Stored"),
             checks: &images::first_entry(cx, set, path),
-            value: &quote!(#private::record::<#path, #ty>(#number, #key, &#name, #origin)),
+            value: &quote!(#private::#function::<#path, #ty>(#number, #key, &#name, #rest)),
         };
         let mut items = element.define(cx, &set.place());
+        items.extend(record::note(cx, site, &own));
         if set.kind == SetKind::Map
             && !cx.target.is_portable
             && let Some(key) = literal_key(&key)
@@ -208,39 +221,5 @@ pub fn answer(
             let record = record(&name, &quote!(_));
             quote!(#section static #name: #ty = #value; #record #opening)
         }
-    }
-}
-
-/// The last arguments of a record's constructor: its slots, and where it was written.
-fn origin(cx: &Context, site: &Site) -> TokenStream {
-    let (slots, site) = (slots(cx), place_and_text(site));
-    quote!(#slots, #site)
-}
-
-/// A record's share of the indexes.
-pub fn slots(cx: &Context) -> TokenStream {
-    changing(cx, "Slots", "UNBUILT")
-}
-
-/// A part of a record that changes, which starts as the constant `ty::initial`. A record in flash refers to it.
-pub fn changing(cx: &Context, ty: &str, initial: &str) -> TokenStream {
-    let (private, ty, initial) = (&cx.private, ident(ty), ident(initial));
-    match cx.target.runs_from_flash {
-        true => {
-            quote!({ static __LINKAGE_STATE: #private::#ty = #private::#ty::#initial; &__LINKAGE_STATE })
-        }
-        false => quote!(#private::#ty::#initial),
-    }
-}
-
-/// The two arguments that say where a record was written.
-pub fn place_and_text(site: &Site) -> TokenStream {
-    let (ordinal, middle) = (
-        site.ordinal,
-        format!("\0{}\0{}\0", site.label, site.package),
-    );
-    quote! {
-        (::core::line!(), ::core::column!(), #ordinal),
-        ::core::concat!(::core::module_path!(), #middle, ::core::file!()),
     }
 }

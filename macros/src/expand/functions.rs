@@ -82,7 +82,13 @@ pub fn expand(
     } else {
         written
     };
-    output.extend(beside(requests, &function, registrations, &witnesses));
+    output.extend(beside(
+        Some(cx),
+        requests,
+        &function,
+        registrations,
+        &witnesses,
+    ));
     if !facts.routines.is_empty() {
         output.extend(companion(&function, id).define_witness());
     }
@@ -99,6 +105,7 @@ pub fn only_entries(
     mut written: TokenStream,
 ) -> TokenStream {
     written.extend(beside(
+        None,
         requests,
         function,
         entries(requests, &function.name),
@@ -162,6 +169,7 @@ fn entries(requests: &Requests, name: &Ident) -> Vec<TokenStream> {
 /// beside a free function is in scope; an associated one is not. In a trait's `impl` rustc also quotes the
 /// constant's name, so that holds the remedy.
 fn beside(
+    cx: Option<&Context>,
     requests: &Requests,
     function: &Function,
     registrations: Vec<TokenStream>,
@@ -185,8 +193,11 @@ fn beside(
         &format!("_{remedy}_{}", unique.to_ascii_uppercase()),
         at_name,
     );
-    let check =
-        quote_spanned!(at_name=> const _: () = if let #probe = 1 { ::core::panic!(#message) };);
+    let refusal = match cx.map(|cx| cx.crate_at(at_name)) {
+        Some(krate) => quote_spanned!(at_name=> #krate::__private::refuse(#message)),
+        None => quote_spanned!(at_name=> ::core::panic!(#message)),
+    };
+    let check = quote_spanned!(at_name=> const _: () = if let #probe = 1 { #refusal };);
 
     let mut items = witnesses.clone();
     match &registrations[..] {

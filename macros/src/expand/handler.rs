@@ -2,8 +2,9 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::Type;
 use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Path, Type};
 
 use super::companion::ask;
 use super::{Context, functions, ident, in_block, placed_functions};
@@ -11,34 +12,101 @@ use crate::parse::fragments::{guarded, tokens};
 use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
 use crate::parse::requests::{Handler, Placement};
-use crate::parse::{Attributes, Function, Requests, label, ungrouped};
+use crate::parse::{Attributes, Function, Parameter, Received, Requests, label, ungrouped};
+use crate::target::{PASS_FRAME, READ_EXCEPTION};
 
 /// The symbol of the handler for vectors that have none.
 pub const DEFAULT: &str = "LINKAGE_DEFAULT_HANDLER";
 
-/// State that persists between calls.
-pub struct Local {
-    /// Its `cfg` attributes.
-    conditions: Attributes,
-    ty: Type,
-    initial: TokenStream,
+/// Takes `#[local]` off the parameters, and gives the initial value of each that has one.
+pub fn take_locals(function: &mut Function) -> Vec<Option<TokenStream>> {
+    let initial = |parameter: &mut Parameter| {
+        let local = parameter.attributes.remove("local").0.into_iter().next()?;
+        Some(guarded(&tokens(Attributes::arguments(&local))))
+    };
+    function.parameters.iter_mut().map(initial).collect()
 }
 
-/// Takes `#[local]` off the parameters.
-pub fn take_locals(function: &mut Function) -> Vec<Local> {
-    let mut locals = Vec::new();
-    for parameter in &mut function.parameters {
-        if let Some(local) = parameter.attributes.remove("local").0.first()
-            && let Some(Type::Reference(reference)) = parameter.ty.as_ref().map(ungrouped)
-        {
-            locals.push(Local {
-                conditions: parameter.attributes.clone().remove("cfg"),
-                ty: (*reference.elem).clone(),
-                initial: guarded(&tokens(Attributes::arguments(local))),
-            });
+/// How the entry comes by a handler's arguments, and passes them on.
+#[derive(Default)]
+struct Arguments {
+    /// The locals.
+    statics: TokenStream,
+    values: TokenStream,
+    /// The parameters of the function that passes them on, and their names.
+    parameters: TokenStream,
+    names: TokenStream,
+    has_frame: bool,
+}
+
+impl Arguments {
+    /// Takes `#[local]` off the parameters. `frame` is the name of the entry's own.
+    fn new(cx: &Context, function: &mut Function, frame: &Ident) -> Self {
+        let (krate, mut arguments) = (&cx.krate, Self::default());
+        let received = Vec::from_iter(function.parameters.iter().map(Parameter::received));
+        for (index, initial) in take_locals(function).into_iter().enumerate() {
+            let parameter = &function.parameters[index];
+            let conditions = parameter.attributes.clone().remove("cfg");
+            let (ty, value) = match (received[index], parameter.ty.as_ref().map(ungrouped)) {
+                (Received::Local, Some(Type::Reference(reference))) => {
+                    let (state, ty) = (format_ident!("__LINKAGE_LOCAL_{index}"), &reference.elem);
+                    arguments
+                        .statics
+                        .extend(quote!(#conditions static mut #state: #ty = #initial;));
+                    // SAFETY: it was vouched that a vector never runs twice at once.
+                    (quote!(&mut #ty), quote!(unsafe { &mut *&raw mut #state }))
+                }
+                (Received::Frame, _) => {
+                    arguments.has_frame = true;
+                    (quote!(&#krate::ExceptionFrame), frame.to_token_stream())
+                }
+                _ => (quote!(::core::primitive::i16), interrupt_number()),
+            };
+            // A wrong type is reported at the parameter.
+            let span = Span::mixed_site().located_at(parameter.ty.span());
+            let name = format_ident!("__linkage_argument_{index}", span = span);
+            arguments.values.extend(quote!(#conditions #value,));
+            arguments.parameters.extend(quote!(#conditions #name: #ty,));
+            arguments.names.extend(quote!(#conditions #name,));
         }
+        arguments
     }
-    locals
+}
+
+fn interrupt_number() -> TokenStream {
+    let number = Ident::new("__linkage_number", Span::mixed_site());
+    // SAFETY: it only reads a register.
+    quote!({
+        let #number: ::core::primitive::i16;
+        unsafe { ::core::arch::asm!(#READ_EXCEPTION, out(reg) #number, options(nomem, nostack, preserves_flags)) };
+        #number - 16
+    })
+}
+
+/// A function of ours that goes where `placement` puts the handler `function`.
+///
+/// It shares the handler's section: the optimiser moves the body into it, and a handler in RAM may have to run
+/// while flash is busy.
+fn beside_handler(
+    cx: &Context,
+    placement: &Placement,
+    function: &Function,
+    head: &TokenStream,
+    body: TokenStream,
+) -> TokenStream {
+    let section = function.attributes.find("link_section");
+    let mut own = Function::parse_head
+        .parse2(quote!(#section #head))
+        .unwrap_or_else(|_| function.clone());
+    own.body = Some(Group::new(Delimiter::Brace, body));
+    let placement = Placement {
+        section: placement.section.clone(),
+        ram: placement.ram.clone(),
+        // The vector points at the entry, so that is what `align` is about.
+        align: placement.align.clone(),
+        ..Placement::default()
+    };
+    placed_functions::free(cx, &placement, own).0
 }
 
 pub fn expand(
@@ -47,45 +115,38 @@ pub fn expand(
     request: &Handler,
     mut function: Function,
 ) -> TokenStream {
+    let (krate, placement) = (&cx.krate, &requests.placement);
     let (name, entry_name) = (function.name.clone(), ident("__linkage_entry"));
-    let (mut parameters, mut arguments) = (TokenStream::new(), TokenStream::new());
-    let (mut statics, mut borrows) = (TokenStream::new(), TokenStream::new());
-    for (
-        index,
-        Local {
-            conditions,
-            ty,
-            initial,
-        },
-    ) in take_locals(&mut function).iter().enumerate()
-    {
-        let state = format_ident!("__LINKAGE_LOCAL_{index}");
-        let borrow = format_ident!("__linkage_local_{index}", span = Span::mixed_site());
-        parameters.extend(quote!(#conditions #borrow: &mut #ty,));
-        arguments.extend(quote!(#conditions #borrow,));
-        statics.extend(quote!(#conditions static mut #state: #ty = #initial;));
-        // SAFETY: the table's author vouched that a vector never runs twice at once.
-        borrows.extend(quote!(#conditions unsafe { &mut *&raw mut #state },));
-    }
+    let frame = Ident::new("__linkage_frame", Span::mixed_site());
+    let Arguments {
+        statics,
+        values,
+        parameters,
+        names,
+        has_frame,
+    } = Arguments::new(cx, &mut function, &frame);
 
-    // The vector points at the entry, so that is what `align` is about. It shares the handler's section: the
-    // optimiser moves the body into it, and a handler in RAM may have to run while flash is busy.
-    let placement = &requests.placement;
-    let section = function.attributes.find("link_section");
-    let head = quote!(#section unsafe extern "C" fn #entry_name());
-    let mut entry = Function::parse_head
-        .parse2(head)
-        .unwrap_or_else(|_| function.clone());
-    entry.body = Some(Group::new(
-        Delimiter::Brace,
-        quote!(#statics __linkage_lend(#borrows)),
-    ));
-    let of_entry = Placement {
-        section: placement.section.clone(),
-        align: placement.align.clone(),
-        ..Placement::default()
+    let (head, body) = (
+        quote!(unsafe extern "C" fn #entry_name()),
+        quote!(#statics __linkage_lend(#values)),
+    );
+    let entry = if has_frame {
+        let (framed, stub) = (
+            quote!(extern "C" fn __linkage_framed(#frame: &#krate::ExceptionFrame)),
+            quote!(::core::arch::naked_asm!(#PASS_FRAME, target = sym __linkage_framed)),
+        );
+        let mut both = beside_handler(cx, placement, &function, &framed, body);
+        both.extend(beside_handler(
+            cx,
+            placement,
+            &function,
+            &quote!(#[unsafe(naked)] #head),
+            stub,
+        ));
+        both
+    } else {
+        beside_handler(cx, placement, &function, &head, body)
     };
-    let (entry, _) = placed_functions::free(cx, &of_entry, entry);
 
     // Nothing outside the block can name the function, so nothing can call it.
     function.visibility = syn::Visibility::Inherited;
@@ -107,24 +168,56 @@ pub fn expand(
     let allow = function.attributes.lints();
     let function = functions::expand(cx, requests, &of_body, function, written);
 
-    let install = match &request.vector {
-        Some(vector) => ask(
+    let label = label(&name);
+    let install = match request {
+        Handler::Vector(vector) => ask(
             vector,
             Purpose::Handler {
-                label: label(&name),
+                label,
                 entry: entry_name,
             },
         ),
-        None => install(cx, DEFAULT, &label(&name), &entry_name),
+        Handler::Device(variant) => of_device(cx, variant, &label, &entry_name),
+        Handler::Default => as_default(cx, &label, &entry_name),
     };
     in_block(&quote! {
         #function
         // The borrows end with this call, whatever another attribute makes of the signature.
         #allow
         #[inline(always)]
-        fn __linkage_lend(#parameters) { #name(#arguments) }
+        fn __linkage_lend(#parameters) { #name(#names) }
         #entry #install
     })
+}
+
+/// A device crate's table refers to a symbol named after each variant, which its script aliases to
+/// `DefaultHandler` unless something defines it.
+fn of_device(cx: &Context, variant: &Path, label: &str, entry: &Ident) -> TokenStream {
+    let mut owner = variant.clone();
+    let symbol = owner
+        .segments
+        .pop()
+        .map(|last| crate::parse::label(&last.ident))
+        .unwrap_or_default();
+    owner.segments.pop_punct();
+    let install = install(cx, &symbol, label, entry);
+    // Only a variant under its own name can be written so. A constant or an import could have any other.
+    quote!(const _: #owner = #variant {}; #install)
+}
+
+/// On bare metal it also takes the vectors of a runtime's and a device crate's tables, unless the program has a
+/// `DefaultHandler` of its own.
+///
+/// The assembler refuses a weak symbol if the same object file defines it later, as it may under LTO. With a
+/// version the name is another to the assembler, and the same to the linker.
+fn as_default(cx: &Context, label: &str, entry: &Ident) -> TokenStream {
+    let mut items = install(cx, DEFAULT, label, entry);
+    if cx.target.runs_from_flash && cx.target.has_assembler {
+        let alias = cx.target.format.weak_alias("linkage_default", "{target}")
+            + ".symver linkage_default, DefaultHandler@@linkage\n";
+        items.extend(cx.directives(&alias, &quote!(target = sym #entry)));
+    }
+    items
 }
 
 /// Makes `entry` the handler of `vector`. Where there can be no table, the table's error is the only one.

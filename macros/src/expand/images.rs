@@ -4,12 +4,12 @@
 //! hidden symbol, its home, and another crate that depends on sharing its image refers to that symbol. Across
 //! a boundary the link then fails, with the symbol's name as the message.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::companion::declared;
 use super::storage::Storage;
-use super::{Context, in_block};
+use super::{Context, ident, in_block};
 use crate::identity::{Identity, compilation};
 use crate::message::{DeclaredSet, DeclaredWeak};
 use crate::target::{Announcement, plain};
@@ -98,45 +98,53 @@ pub fn contribute(cx: &Context, set: &DeclaredSet, path: &TokenStream) -> Option
             directives,
             ..
         } = Storage::new(cx, &set.place(), &declared(cx, path, "Stored"));
-        let fields = quote!(descriptor: #path.__elements().__descriptor(), bounds: #bounds);
-        let announcement = announce(cx, &fields, &directives);
-        in_block(&quote!(#items #announcement))
+        let (krate, private, presence) = (&cx.krate, &cx.private, ident("__LINKAGE_PRESENCE"));
+        let (lead, function) = announce(cx, &presence, &directives, &TokenStream::new());
+        in_block(&quote! {
+            #items #lead
+            static #presence: #private::Announcement = #private::Announcement {
+                presence: #krate::format::Presence { descriptor: #path.__elements().__descriptor(), bounds: #bounds },
+                directives: #function,
+            };
+        })
     })
 }
 
-/// Gives `directives`, and makes the image's headers lead to a presence record of `fields`. The record is a
-/// private static, since a note cannot hold the distance to a symbol that a Rust `dylib` exports.
-pub fn announce(cx: &Context, fields: &TokenStream, directives: &str) -> TokenStream {
-    let (krate, private) = (&cx.krate, &cx.private);
-    let (lead, function) = match cx.target.format.announcement() {
+/// Items that give `directives` with their `operands`, and make the image's headers lead to the static `presence`.
+/// That starts with an `Announcement`, whose `directives` are the second result.
+pub fn announce(
+    cx: &Context,
+    presence: &Ident,
+    directives: &str,
+    operands: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let private = &cx.private;
+    let items = match cx.target.format.announcement() {
+        _ if cx.target.is_portable => cx.plain_directives(directives),
         Announcement::Note(note) if cx.target.has_assembler => {
             let template = format!("{directives}{note}");
             let function = quote! {
                 #[unsafe(naked)]
-                extern "C" fn __linkage_announce() { ::core::arch::naked_asm!(#template, sym __LINKAGE_PRESENCE) }
+                extern "C" fn __linkage_announce() { ::core::arch::naked_asm!(#template, presence = sym #presence, #operands) }
             };
-            (function, quote!(Some(__linkage_announce)))
+            return (
+                function,
+                quote!(::core::option::Option::Some(__linkage_announce)),
+            );
         }
         Announcement::Pointer(section) => {
             let (directives, keep) = (
                 cx.plain_directives(directives),
                 cx.keep(&quote!(&raw const __LINKAGE_LISTED)),
             );
-            let pointer = quote! {
+            quote! {
                 #[used]
                 #[unsafe(link_section = #section)]
-                static __LINKAGE_LISTED: &#private::Announcement = &__LINKAGE_PRESENCE;
+                static __LINKAGE_LISTED: #private::Address = #private::Address(&raw const #presence as _);
                 #directives #keep
-            };
-            (pointer, quote!(None))
+            }
         }
-        _ => return cx.plain_directives(directives),
+        _ => cx.plain_directives(directives),
     };
-    quote! {
-        #lead
-        static __LINKAGE_PRESENCE: #private::Announcement = #private::Announcement {
-            presence: #krate::format::Presence { #fields },
-            directives: ::core::option::Option::#function,
-        };
-    }
+    (items, quote!(::core::option::Option::None))
 }

@@ -11,12 +11,14 @@ pub mod images;
 mod methods;
 mod overrides;
 mod placed_functions;
+mod record;
 pub mod routines;
 mod sets;
 mod statics;
 mod storage;
 pub mod symbols;
 mod types;
+mod unloaded;
 pub mod vectors;
 mod weak;
 

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::statics::{export_attribute, own_symbol, visibility};
+use super::statics::{export_attribute, firmware_section, own_symbol, visibility};
 use super::symbols::{Aliased, load_object};
 use super::{Context, in_block, ours, types};
 use crate::identity::Identity;
@@ -65,6 +65,7 @@ pub fn method(
             );
             quote!(#allow #items)
         }
+        None if placement.generic.is_some() => witnesses.clone(),
         None => {
             // Without word from the `impl` block it could be generic, and rustc refuses a generic `Self` here.
             let at_self = function
@@ -93,9 +94,19 @@ pub fn keep(
 }
 
 pub fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
-    let (section, id) = (placement.section()?, Identity::new("section", name));
-    let section = cx.target.format.function_section(&section, &id.text());
+    let section = firmware_section(placement, name).or_else(|| {
+        let (section, id) = (placement.section()?, Identity::new("section", name));
+        Some(cx.target.format.function_section(&section, &id.text()))
+    })?;
     Some(quote!(#[unsafe(link_section = #section)]))
+}
+
+/// The attribute for that, unless the function has it already or is naked.
+pub fn never_inlined(function: &Function) -> Option<TokenStream> {
+    function
+        .attribute("inline naked")
+        .is_none()
+        .then(|| quote!(#[inline(never)]))
 }
 
 /// The function itself, with rustc's own attributes. To be aligned, it starts a section of its own.
@@ -103,26 +114,27 @@ fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenS
     let export = export_attribute(placement);
     let Some(align) = &placement.align else {
         let section = section_attribute(cx, placement, &function.name);
-        return quote!(#section #export #function);
+        let stays = placement
+            .word("ram generic")
+            .and_then(|_| never_inlined(&function));
+        return quote!(#section #stays #export #function);
     };
     let directive = cx.target.align_own_section(align.value);
     // SAFETY: it adds at most a `nop`.
     function.prepend(&quote!(unsafe { ::core::arch::asm!(#directive, options(nomem, nostack, preserves_flags)) };));
     // Otherwise rustc copies a small function into each crate that uses it, and under fat LTO the copies
     // share the section. Inlined, the directive would also raise the alignment of every caller.
-    let one_copy = function
-        .attribute("inline")
-        .is_none()
-        .then(|| quote!(#[inline(never)]));
+    let one_copy = never_inlined(&function);
     if function.attributes.may_hold_macro() {
         function
             .attributes
             .push(Marker::Pinned.attribute(&cx.krate));
     }
-    let section = cx
-        .target
-        .format
-        .own_code_section(&Identity::new("aligned", &function.name).text());
+    let section = firmware_section(placement, &function.name).unwrap_or_else(|| {
+        cx.target
+            .format
+            .own_code_section(&Identity::new("aligned", &function.name).text())
+    });
     quote!(#[unsafe(link_section = #section)] #one_copy #export #function)
 }
 

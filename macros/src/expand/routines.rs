@@ -4,10 +4,10 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::companion::{ask, check_function};
-use super::entry::{Element, changing, place_and_text, slots};
+use super::entry::Element;
 use super::storage::Storage;
 use super::symbols::{hook, hook_to};
-use super::{Context, ident, images, in_block, near};
+use super::{Context, ident, images, in_block, near, record, unloaded};
 use crate::identity::compilation;
 use crate::identity::{Identity, Site};
 use crate::message::Phase;
@@ -22,14 +22,26 @@ fn identity(id: Identity) -> TokenStream {
     quote!(#bytes)
 }
 
-/// The same for the function `id`, which another runs after. A library is initialised before its users, but
+/// On bare metal there is only one image, so `after` refers to a record by its symbol.
+fn record_symbol(phase: Phase, id: Identity) -> String {
+    format!("linkage_{}_{}", phase.name(), id.text())
+}
+
+/// What `after` lists for the function `id`. A library is initialised before its users, but
 /// finalised after them, so a fini function cannot wait for one there.
 pub fn earlier(cx: &Context, phase: Phase, id: Identity) -> TokenStream {
+    if cx.target.runs_from_flash {
+        let (private, symbol) = (&cx.private, record_symbol(phase, id));
+        return quote!({
+            unsafe extern "Rust" { #[link_name = #symbol] static __LINKAGE_EARLIER: #private::RoutineRecord; }
+            &raw const __LINKAGE_EARLIER as *const ()
+        });
+    }
     let (identity, mut home) = (identity(id), None);
     if phase == Phase::Fini {
         home = images::require_home(cx, id, images::FINI_IS_ELSEWHERE);
     }
-    quote!({ #home #identity })
+    quote!({ #home *#identity })
 }
 
 /// What runs at an item's turn.
@@ -50,11 +62,13 @@ pub fn register(
     action: Action,
     id: Identity,
 ) -> TokenStream {
-    let (private, own) = (&cx.private, identity(id));
+    let (private, phase, in_flash) = (&cx.private, schedule.phase, cx.target.runs_from_flash);
+    let own = (!in_flash).then(|| identity(id)).map(|id| quote!(#id,));
     let mut routine = match action {
-        Action::Call => quote!(#private::Routine::new(#own, #name)),
+        Action::Call => quote!(#private::Routine::new(#own #name)),
+        Action::CallForeign if in_flash => quote!(#private::Routine::new(|| #name())),
         Action::CallForeign => {
-            quote!(#private::Routine::new(#own, || #name()).wrapping(#name as *const ()))
+            quote!(#private::Routine::new(#own || #name()).wrapping(#name as *const ()))
         }
         Action::Force => {
             let force = cx.call_at(
@@ -63,7 +77,7 @@ pub fn register(
                 &quote!(_),
                 &quote_spanned!(near(name.span())=> &#name),
             );
-            quote!(#private::Routine::new(#own, || #force))
+            quote!(#private::Routine::new(#own || #force))
         }
     };
     if !schedule.after.is_empty() {
@@ -78,32 +92,30 @@ pub fn register(
                 },
             )
         });
-        routine = quote!(#routine.after(const { #(#checks)* &[#(*#earlier),*] }));
+        routine = quote!(#routine.after(const { #(#checks)* &[#(#earlier),*] }));
     }
 
-    let (site, priority) = (Site::named(label(name)), schedule.priority);
-    let (table, progress) = (
-        ident(schedule.phase.name()),
-        changing(cx, "Progress", "NONE"),
+    let (site, priority) = (
+        Site::named(label(name)).at(schedule.written_at),
+        schedule.priority,
     );
-    let (slots, site_arguments) = (slots(cx), place_and_text(&site));
-    let record = Element {
+    let (table, own, rest) = (
+        ident(phase.name()),
+        ident("__LINKAGE_RECORD"),
+        record::last_arguments(cx, &site),
+    );
+    let symbol = in_flash.then(|| record_symbol(phase, id));
+    let element = Element {
         set: &quote!(#private::#table::SHARED),
         anchor: &site.anchor,
-        head: &TokenStream::new(),
-        name: &ident("__LINKAGE_RECORD"),
+        head: &symbol.map(|symbol| quote!(#[unsafe(export_name = #symbol)])),
+        name: &own,
         ty: &quote!(#private::RoutineRecord),
         checks: &TokenStream::new(),
-        value: &quote! {
-            #private::RoutineRecord {
-                key: #private::Turn { priority: #priority, progress: #progress },
-                value: &#routine,
-                slots: #slots,
-                site: #private::Site::new(#site_arguments),
-            }
-        },
+        value: &quote!(#private::routine_record(#priority, &#routine, #rest)),
     };
-    let record = record.define(cx, &Place::Routines(schedule.phase));
+    let mut record = element.define(cx, &Place::Routines(phase));
+    record.extend(record::note(cx, &site, &own));
     let trigger = trigger(
         cx,
         schedule,
@@ -119,21 +131,37 @@ pub fn register(
 /// What only the first function of `phase` in a crate needs.
 fn once_per_crate(cx: &Context, phase: Phase) -> Option<TokenStream> {
     let (name, table) = (phase.name(), table_identity(phase));
-    (cx.target.has_assembler && compilation::repeats(format!("routine:{name}")) == 0).then(|| {
+    (compilation::repeats(format!("routine:{name}")) == 0).then_some(())?;
+    let (mut items, id) = (
+        TokenStream::new(),
+        Identity::hash(&[&compilation::this_crate().text(), &table.text()]),
+    );
+    if cx.target.has_assembler {
         // Two crates with one identity could give two functions one, and `after` would take either.
-        let id = Identity::hash(&[&compilation::this_crate().text(), &table.text()]).text();
-        let mut items = in_block(&cx.claim(&format!(
-            "linkage.two_crates_that_look_alike_have_{name}_functions.{id}"
-        )));
-        if !cx.target.has_bounds_per_image() {
-            items.extend(images::require_home(
-                cx,
-                table,
-                images::LINKAGE_IS_ELSEWHERE,
-            ));
-        }
-        items
-    })
+        let claim = format!(
+            "linkage.two_crates_that_look_alike_have_{name}_functions.{}",
+            id.text()
+        );
+        items = in_block(&cx.claim(&claim));
+    }
+    if cx.target.runs_from_flash {
+        let (krate, private) = (&cx.krate, &cx.private);
+        let kind = ident(if phase == Phase::Init { "Init" } else { "Fini" });
+        let descriptor = quote!(#private::table_descriptor(::core::ptr::null(), #krate::format::Kind::#kind, #krate::format::Bounds::NONE));
+        items.extend(unloaded::shared_table(
+            cx,
+            &Place::Routines(phase),
+            &quote!(#private::RoutineRecord),
+            &descriptor,
+        ));
+    } else if !cx.target.has_bounds_per_image() {
+        items.extend(images::require_home(
+            cx,
+            table,
+            images::LINKAGE_IS_ELSEWHERE,
+        ));
+    }
+    Some(items)
 }
 
 fn table_identity(phase: Phase) -> Identity {
@@ -197,26 +225,26 @@ fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream 
     }
 }
 
-/// The two ways to the table of `phase`, for `src/routines.rs`: `SHARED` and `of_this_image()`.
+/// The two ways to the table of `phase`, for `src/routines`: `SHARED`, and `of_this_image()` if there may be several
+/// images.
 pub fn table(cx: &Context, phase: Phase) -> TokenStream {
     let (place, stored) = (Place::Routines(phase), quote!(RoutineRecord));
     // SAFETY: only `register` adds to the storage.
     let set = |storage| quote!(unsafe { Routines::__new(#storage, ::core::ptr::null()) });
-    let in_section = |bounds| quote!(crate::storage::Storage::section(#bounds));
 
-    let Storage {
-        items,
-        bounds,
-        registry,
-        mut directives,
-    } = Storage::new(cx, &place, &stored);
+    let mut storage = Storage::of_table(cx, &place, &stored);
     if !cx.target.has_bounds_per_image() {
-        directives += &images::home(cx, table_identity(phase), images::LINKAGE_IS_ELSEWHERE);
+        storage.directives +=
+            &images::home(cx, table_identity(phase), images::LINKAGE_IS_ELSEWHERE);
     }
-    let (shared, directives) = (
-        set(registry.unwrap_or_else(|| in_section(bounds))),
-        cx.plain_directives(&directives),
-    );
+    let (definitions, shared) = (storage.definitions(cx), set(storage.value(cx)));
+    let shared = quote! {
+        /// The table of the image that holds this crate.
+        pub static SHARED: Routines = { #definitions #shared };
+    };
+    if cx.target.runs_from_flash {
+        return shared;
+    }
     let own = if cx.target.has_bounds_per_image() {
         // An image that calls this has a function, so the section exists there.
         let layout = Layout {
@@ -233,14 +261,13 @@ pub fn table(cx: &Context, phase: Phase) -> TokenStream {
             // SAFETY: there is no instruction.
             quote!(unsafe { ::core::arch::asm!(#directives, options(nomem, nostack, preserves_flags)) };)
         });
-        let set = set(in_section(bounds));
+        let set = set(quote!(crate::storage::Storage::section(#bounds)));
         quote!(#items #directives #set)
     } else {
         set(quote!(SHARED.storage))
     };
     quote! {
-        /// The table of the image that holds this crate.
-        pub static SHARED: Routines = { #items #directives #shared };
+        #shared
 
         #[inline(always)]
         fn of_this_image() -> Routines { #own }

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::companion::{Companion, declared};
 use super::storage::Storage;
-use super::{Context, describe, entry, ident, images, near, ours, types};
+use super::{Context, describe, entry, ident, images, near, ours, types, unloaded};
 use crate::identity::Identity;
 use crate::identity::compilation::{self, cargo};
 use crate::message::{DeclaredSet, Facts, SetKind};
@@ -65,42 +65,63 @@ pub fn declare(cx: &Context, item: &Static, declaration: &Declaration) -> TokenS
 fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) -> TokenStream {
     let (krate, private) = (&cx.krate, &cx.private);
     let stored = part(cx, item, shape, "Stored");
-    let Storage {
-        mut items,
-        bounds,
-        registry,
-        mut directives,
-    } = Storage::new(cx, &set.place(), &stored);
-    directives += &images::home(cx, set.id, &images::set_is_elsewhere(set));
+    let (id, has_records) = (set.id.text(), set.kind != SetKind::Set);
+    let mut storage = Storage::marked(cx, &set.place(), &stored, &id, has_records);
+    let mut items = storage.items.clone();
+    storage.directives += &images::home(cx, set.id, &images::set_is_elsewhere(set));
     if !cx.target.is_portable {
         // The first claim names the set. The second catches two names with one hash.
-        let (id, name) = (set.id.text(), plain(&set.label));
+        let name = plain(&set.label);
         for claim in [
             format!("linkage.two_crates_that_look_alike_declare_the_set.{name}.{id}"),
             format!("linkage.two_sets_have_the_hash.{id}"),
         ] {
             match cx.target.has_assembler {
-                true => directives += &cx.target.format.claim(&claim),
+                true => storage.directives += &cx.target.format.claim(&claim),
                 false => items.extend(cx.claim(&claim)),
             }
         }
     }
-    let own = quote!(__LINKAGE_DESCRIPTOR);
-    items.extend(match cx.target.is_portable {
-        true => cx.plain_directives(&directives),
-        false => images::announce(
-            cx,
-            &quote!(descriptor: &raw const #own, bounds: #own.bounds),
-            &directives,
-        ),
-    });
-    if cx.target.runs_from_flash && set.kind == SetKind::Set {
-        items.extend(quote!(#krate::__entries_stay_in_flash_so_put_mutable_parts_behind_a_reference_or_use_an_ordered_set!(#stored);));
-    }
 
-    let storage = registry.unwrap_or_else(|| quote!(#private::Storage::section(#own.bounds)));
+    // Naming the set keeps the dead-code lint off one that only C or a tool reads.
+    let (name, descriptor, bounds) = (
+        ours(&item.name),
+        descriptor(cx, item, shape),
+        &storage.bounds,
+    );
     // SAFETY: only the set's macro adds to the storage, and it checks each entry's type.
-    let elements = quote!(unsafe { #krate::Set::<#stored>::__new(#storage, &raw const #own) });
+    let elements = if cx.target.runs_from_flash {
+        items.extend(unloaded::table(
+            cx,
+            set.id,
+            &descriptor,
+            &quote!([0; 8]),
+            Some(&storage),
+        ));
+        items.extend(quote!(const _: *const () = &raw const #name as _;));
+        if !has_records {
+            items.extend(quote!(#krate::__entries_stay_in_flash_so_put_mutable_parts_behind_a_reference_or_use_an_ordered_set!(#stored);));
+        }
+        let storage = storage.value(cx);
+        quote!(unsafe { #krate::Set::<#stored>::__new(#storage, ::core::ptr::null()) })
+    } else {
+        let own = ident("__LINKAGE_DECLARATION");
+        let (lead, function) = images::announce(cx, &own, &storage.directives, &storage.operands);
+        items.extend(quote! {
+            #lead
+            #[used]
+            static #own: #private::Declaration = {
+                let _ = &raw const #name;
+                #private::declaration(&raw const #own, #descriptor, #bounds, #function)
+            };
+        });
+        match &storage.registry {
+            Some(registry) => {
+                quote!(unsafe { #krate::Set::<#stored>::__new(#registry, #own.descriptor()) })
+            }
+            None => quote!(unsafe { #own.set::<#stored>() }),
+        }
+    };
     let (kind, ty) = (ident(set.kind.name()), &item.ty);
     let value = match set.kind {
         SetKind::Set if shape.element.is_none() => quote!(#private::aliased::<#ty>(#elements)),
@@ -110,15 +131,7 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
             #krate::#kind::__new(#elements, &__LINKAGE_STATE)
         },
     };
-    let descriptor = descriptor(cx, item, shape, &own, &bounds);
-    // Naming the set keeps the dead-code lint off one that only C or a tool reads.
-    let name = ours(&item.name);
-    quote!({
-        #items
-        #[used]
-        static #own: #krate::format::Descriptor = { let _ = &raw const #name; #descriptor };
-        #value
-    })
+    quote!({ #items #value })
 }
 
 /// The set's `Element` or `Stored` type. Where one more copy of the user's type is sure to be the same type,
@@ -144,14 +157,8 @@ pub fn texts(name: &str, spelling: String) -> TokenStream {
     quote!([::core::concat!(::core::module_path!(), #path), #(#texts),*])
 }
 
-/// The value of the descriptor `own`.
-fn descriptor(
-    cx: &Context,
-    item: &Static,
-    shape: &Shape,
-    own: &TokenStream,
-    bounds: &TokenStream,
-) -> TokenStream {
+/// The set's descriptor, without its address and bounds.
+fn descriptor(cx: &Context, item: &Static, shape: &Shape) -> TokenStream {
     let (krate, alias) = (&cx.krate, ours(&item.name));
     let declared = part(cx, item, shape, "Element");
     let behind_alias = syn::Type::Verbatim(declared.clone());
@@ -165,14 +172,7 @@ fn descriptor(
         describe::if_described(krate, element),
     );
     // The element and the key are checked as they are spelt, since an alias could be called `Set` or `Map`.
-    let arguments = quote! {
-        0 as *mut #declared,
-        &raw const #own,
-        #krate::format::Kind::#kind,
-        #texts,
-        #description,
-        #bounds,
-    };
+    let arguments = quote!(0 as *mut #declared, #krate::format::Kind::#kind, #texts, #description);
     let at_element = near(shape.element.unwrap_or(&item.ty).span());
     let descriptor = cx.call_at(
         at_element,

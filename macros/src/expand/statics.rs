@@ -12,7 +12,7 @@ use crate::message::Facts;
 use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
 use crate::parse::requests::{Placement, Schedule, Visibility};
-use crate::parse::{Kind, Requests, Static, label, mention};
+use crate::parse::{Kind, Requests, Static, label};
 use crate::target::{Role, plain};
 
 pub fn expand(
@@ -112,9 +112,9 @@ pub fn place(
     storage: &Ident,
     needs_used: bool,
 ) -> (TokenStream, TokenStream) {
+    // Otherwise the optimiser takes the first value of a `noinit` static to be the one that is written here.
     let used = placement
-        .used
-        .as_ref()
+        .word("used noinit")
         .filter(|_| needs_used)
         .map(|_| quote!(#[used]));
     let (section, export) = (
@@ -129,19 +129,44 @@ pub fn place(
         visibility(cx, placement, None, &Aliased::plain(storage)),
         is_zeros(cx, placement, item, storage),
     );
+    let unfilled = placement
+        .noinit
+        .as_ref()
+        .map(|_| require_unfilled_section(cx));
     (
         quote!(#used #section #export),
-        quote!(#retain #visibility #zeros),
+        quote!(#retain #visibility #zeros #unfilled),
     )
 }
 
 fn section_attribute(cx: &Context, placement: &Placement, name: &Ident) -> Option<TokenStream> {
-    let section = placement.section()?;
-    let section = cx
-        .target
-        .format
-        .input_section(&section, &Identity::new("section", name).text());
+    let section = firmware_section(placement, name).or_else(|| {
+        let (section, id) = (placement.section()?, Identity::new("section", name));
+        Some(cx.target.format.input_section(&section, &id.text()))
+    })?;
     Some(quote!(#[unsafe(link_section = #section)]))
+}
+
+/// The section of the item `name`, if it has `ram` or `noinit`. Start-up code copies `.data` from flash, and leaves
+/// `.uninit` alone.
+pub fn firmware_section(placement: &Placement, name: &Ident) -> Option<String> {
+    let stem = match placement.word("ram noinit")? == "ram" {
+        true => ".data.linkage_ram",
+        false => ".uninit.linkage",
+    };
+    Some(format!("{stem}_{}", Identity::new("section", name).text()))
+}
+
+/// Fails the link unless the script has an `.uninit`, whose start it calls `__suninit`. Every linker's message
+/// shows the section of the reference.
+fn require_unfilled_section(cx: &Context) -> TokenStream {
+    let private = &cx.private;
+    in_block(&quote! {
+        unsafe extern "C" { static __suninit: ::core::primitive::u8; }
+        #[used]
+        #[unsafe(link_section = ".rodata.linkage.noinit_needs_a_linker_script_with_an_uninit_section")]
+        static __LINKAGE_NOINIT: #private::Address = #private::Address(&raw const __suninit as _);
+    })
 }
 
 pub fn export_attribute(placement: &Placement) -> Option<TokenStream> {
@@ -256,32 +281,35 @@ fn aligned(cx: &Context, placement: &Placement, mut item: Static, align: u32) ->
 
 /// Has rustc check what the section needs of the static's type.
 fn suits_section(cx: &Context, placement: &Placement, item: &Static) -> Option<TokenStream> {
-    let section = &placement
-        .section
-        .as_ref()
-        .filter(|_| !placement.is_vouched)?
-        .value;
+    let span = match &placement.section {
+        _ if placement.is_vouched => return None,
+        Some(section) => section.value.span(),
+        None => placement.noinit.as_ref()?.span(),
+    };
     let Static {
         attributes,
-        mutability,
         name,
         ty,
         ..
     } = item;
-    let is_unfilled = match cx.target.format.role(&section.value()).ok()? {
+    let role = placement
+        .section()
+        .map_or(Ok(Role::Uninitialised), |section| {
+            cx.target.format.role(&section)
+        });
+    let is_unfilled = match role.ok()? {
         Role::Uninitialised | Role::CustomUnfilled => true,
-        Role::CustomInFlash => mutability.is_some() || mention(ty, "MaybeUninit").is_some(),
         Role::ReadOnly | Role::CustomInText => false,
         _ => return None,
     };
     // The address ties the copy of the type to the static. In a constant that has a name and is never
     // used, it does not hide the static from the dead-code lint.
-    let (private, krate) = (&cx.private, cx.crate_at(section.span()));
+    let (private, krate) = (&cx.private, cx.crate_at(span));
     let check = match is_unfilled {
         true => {
             quote!(const __LINKAGE_CHECK: () = #private::uninitialised::<#ty>(&raw const #name);)
         }
-        false => quote_spanned! {near(section.span())=>
+        false => quote_spanned! {near(span)=>
             #krate::__a_static_with_interior_mutability_needs_unsafe_to_go_in_this_section! { #name: #ty }
         },
     };

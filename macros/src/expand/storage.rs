@@ -1,12 +1,14 @@
 //! Marks where a set's entries are.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::{Context, ident};
-use crate::target::{Edges, Layout, Place};
+use crate::identity::Identity;
+use crate::target::{Edges, Layout, Markers, Place};
 
 /// Where a set's entries are: the items that mark that, and two expressions over them.
+#[derive(Default)]
 pub struct Storage {
     pub items: TokenStream,
     /// A `Bounds`.
@@ -14,6 +16,10 @@ pub struct Storage {
     /// A `Storage`, if constructors gather the entries.
     pub registry: Option<TokenStream>,
     pub directives: String,
+    /// What the directives take. Only [`Storage::marked`] has any.
+    pub operands: TokenStream,
+    /// The start, the stop and the two markers around them, as assembly spells them. Only [`Storage::marked`] has any.
+    pub symbols: Vec<String>,
 }
 
 impl Storage {
@@ -37,8 +43,95 @@ impl Storage {
             items: quote!(static __LINKAGE_REGISTRY: #private::Registry = #private::Registry::#new(); #open),
             bounds: quote!(#krate::format::Bounds::NONE),
             registry: Some(quote!(#private::Storage::Registry(&raw const __LINKAGE_REGISTRY))),
-            directives: String::new(),
+            ..Self::default()
         }
+    }
+
+    /// The same, with markers that assembly defines where it can. Their symbols hold `id`.
+    pub fn marked(
+        cx: &Context,
+        place: &Place,
+        stored: &TokenStream,
+        id: &str,
+        has_records: bool,
+    ) -> Self {
+        let (krate, format) = (&cx.krate, &cx.target.format);
+        let layout = format.layout(place);
+        let markers = format
+            .markers(place, id, has_records)
+            .filter(|_| cx.target.has_assembler && !cx.target.is_portable);
+        let (
+            Some(Markers {
+                directives,
+                inside,
+                around,
+            }),
+            Edges::Symbols(start, stop),
+        ) = (markers, layout.edges)
+        else {
+            return Self::new(cx, place, stored);
+        };
+        let [before, after] = match around {
+            Some(around) => around.map(Some),
+            // A set in flash holds only its bounds and these two, and something must keep the marker.
+            None => [None, cx.target.runs_from_flash.then(|| inside.clone())],
+        };
+        let symbols = [Some(start), Some(stop), Some(inside), before, after];
+        let (mut declarations, mut addresses) = (TokenStream::new(), TokenStream::new());
+        for (symbol, name) in symbols
+            .iter()
+            .zip(["START", "STOP", "INSIDE", "BEFORE", "AFTER"])
+        {
+            let name = ident(&format!("__LINKAGE_{name}"));
+            match symbol {
+                Some(symbol) => {
+                    quote!(#[link_name = #symbol] static #name: ();).to_tokens(&mut declarations);
+                    quote!(&raw const #name,).to_tokens(&mut addresses);
+                }
+                None => quote!(::core::ptr::null(),).to_tokens(&mut addresses),
+            }
+        }
+        let spelt = |index: usize| {
+            symbols[index]
+                .as_ref()
+                .map_or("0".to_owned(), |symbol| format.symbol(symbol))
+        };
+        Self {
+            items: quote!(unsafe extern "Rust" { #declarations }),
+            bounds: quote!(#krate::format::Bounds::of_symbols([#addresses])),
+            registry: None,
+            directives: layout.directives + &directives,
+            operands: quote!(align = const ::core::mem::align_of::<#stored>()),
+            symbols: [0, 1, 3, 4].map(spelt).into(),
+        }
+    }
+
+    /// A `Storage`.
+    pub fn value(&self, cx: &Context) -> TokenStream {
+        let (private, bounds) = (&cx.private, &self.bounds);
+        self.registry
+            .clone()
+            .unwrap_or_else(|| quote!(#private::Storage::section(#bounds)))
+    }
+
+    /// That of a table that all crates add to. On bare metal each crate that asks gets markers of its own.
+    pub fn of_table(cx: &Context, place: &Place, stored: &TokenStream) -> Self {
+        match cx.target.runs_from_flash {
+            true => {
+                let id = Identity::of_text("table", &place.name(), Span::call_site());
+                Self::marked(cx, place, stored, &id.text(), true)
+            }
+            false => Self::new(cx, place, stored),
+        }
+    }
+
+    /// Its items and its directives. They need a block of their own.
+    pub fn definitions(&self, cx: &Context) -> TokenStream {
+        let (items, directives) = match self.operands.is_empty() {
+            true => (&self.items, cx.plain_directives(&self.directives)),
+            false => (&self.items, cx.directives(&self.directives, &self.operands)),
+        };
+        quote!(#items #directives)
     }
 
     pub fn in_section(cx: &Context, layout: &Layout, stored: &TokenStream) -> Self {
@@ -87,7 +180,12 @@ impl Storage {
             Edges::None => (quote!(::core::ptr::null()), quote!(::core::ptr::null())),
         };
         field(
-            "marker",
+            // A set in flash has no `marker`, and something must keep the empty entry.
+            if cx.target.runs_from_flash {
+                "half_stop"
+            } else {
+                "marker"
+            },
             if layout.needs_empty_entry {
                 marker(section, &empty)
             } else {
@@ -113,8 +211,8 @@ impl Storage {
         Self {
             items,
             bounds,
-            registry: None,
             directives,
+            ..Self::default()
         }
     }
 }

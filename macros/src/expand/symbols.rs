@@ -196,7 +196,7 @@ impl Context {
                 })
             }
             Notes::Unloaded(section) if self.target.has_assembler => {
-                let start = format!(".pushsection {section},\"\",%progbits\n.asciz \"");
+                let start = format!(".pushsection {section},\"R\",%progbits\n.asciz \"");
                 let template = quote!(::core::concat!(#start, #text, "\"\n.popsection"));
                 let (note, load) = (
                     self.directives(&template, &TokenStream::new()),

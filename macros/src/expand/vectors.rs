@@ -6,12 +6,20 @@ use quote::quote;
 use super::companion::Companion;
 use super::handler::DEFAULT;
 use super::symbols::Aliased;
-use super::{Context, ident, ours, vouched};
+use super::{Context, ident, in_block, ours, vouched};
 use crate::errors::Errors;
 use crate::identity::Identity;
 use crate::message::Facts;
 use crate::parse::table::Table;
 use crate::parse::{Attributes, label};
+use crate::target::plain;
+
+/// The sections and symbols of the tables of cortex-m-rt and its device crates. Ours takes the symbol of its section,
+/// so that the link fails if it is not the only one there.
+const CORTEX_M_RT: [(&str, &str); 2] = [
+    (".vector_table.exceptions", "__EXCEPTIONS"),
+    (".vector_table.interrupts", "__INTERRUPTS"),
+];
 
 /// The table's module. `refusal` says why the target cannot have the table, if it cannot.
 pub fn expand(cx: &Context, table: &Table, refusal: Errors) -> TokenStream {
@@ -100,6 +108,20 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
         .section
         .as_ref()
         .map_or_else(|| ".vector_table".to_owned(), syn::LitStr::value);
+    let mut claims_section = TokenStream::new();
+    let mut export = None;
+    if target.runs_from_flash {
+        // Two tables in one section would be joined, and the CPU would see only the first.
+        let claim = format!(
+            "linkage.two_vector_tables_in_the_section.{}",
+            plain(&section)
+        );
+        claims_section = in_block(&cx.claim(&claim));
+        export = CORTEX_M_RT
+            .iter()
+            .find(|table| table.0 == section)
+            .map(|(_, symbol)| quote!(#[unsafe(export_name = #symbol)]));
+    }
     let len = Literal::usize_unsuffixed(table.slots.len());
     let (jump, spin) = (
         target.cpu.far_jump(),
@@ -108,6 +130,7 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
     quote! {
         /// The table, with `None` in each reserved slot.
         #[used]
+        #export
         #[unsafe(link_section = #section)]
         pub static VECTORS: [::core::option::Option<unsafe extern "C" fn()>; #len] = {
             unsafe extern "C" {
@@ -120,7 +143,7 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
             extern "C" fn __linkage_unhandled() { ::core::arch::naked_asm!(#jump, target = sym __linkage_default) }
             #[unsafe(naked)]
             extern "C" fn __linkage_halt() { ::core::arch::naked_asm!(#spin) }
-            #default #aliases #claims #note
+            #default #aliases #claims #claims_section #note
             [#slots]
         };
     }

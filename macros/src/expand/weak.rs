@@ -141,7 +141,13 @@ pub fn function(
         span = near(name.span())
     );
     let default_name = default.name.to_token_stream();
-    let section = placed_functions::section_attribute(cx, placement, name);
+    let mut section = placed_functions::section_attribute(cx, placement, name).unwrap_or_default();
+    section.extend(
+        placement
+            .ram
+            .as_ref()
+            .and_then(|_| placed_functions::never_inlined(function)),
+    );
     let keep = placed_functions::keep(cx, placement, function, &default_name);
 
     let (pointer, symbol) = (declared(cx, &ours(name), "Element"), &weak.symbol);

@@ -73,6 +73,20 @@ pub fn is_final() -> bool {
     CRATE.is_some() && !arguments().iter().any(is_library)
 }
 
+/// What `--target` says, if rustc was given one.
+pub fn target() -> Option<&'static str> {
+    static TARGET: LazyLock<Option<String>> = LazyLock::new(|| {
+        let mut rest = arguments().into_iter();
+        let option =
+            rest.find(|argument| argument == "--target" || argument.starts_with("--target="))?;
+        option
+            .strip_prefix("--target=")
+            .map(str::to_owned)
+            .or_else(|| rest.next())
+    });
+    TARGET.as_deref()
+}
+
 pub fn is_rustdoc() -> bool {
     program().starts_with("rustdoc")
 }

@@ -1,11 +1,13 @@
 //! Names that are unique within a program, and that stay the same under unrelated edits.
 
 pub mod compilation;
+pub mod position;
 mod submissions;
 
 use proc_macro2::{Ident, Literal, Span};
 
 use compilation::repeats;
+use position::Position;
 
 /// The hash of a declaration.
 #[derive(Clone, Copy)]
@@ -79,6 +81,8 @@ pub struct Site {
     pub package: String,
     /// Letters and digits that no other site of the program has.
     pub anchor: String,
+    /// Where its attribute is, if no other entry is there too.
+    pub position: Option<Position>,
 }
 
 impl Site {
@@ -90,7 +94,12 @@ impl Site {
             ordinal,
             label,
             package: compilation::package(),
+            position: None,
         }
+    }
+
+    pub fn at(self, position: Option<Position>) -> Self {
+        Self { position, ..self }
     }
 
     /// The site of the current call of `submit!`, whose input begins at `start`.
@@ -102,13 +111,19 @@ impl Site {
 
     /// All but the anchor, as one word.
     pub fn text(&self) -> String {
-        format!("{}:{}:{}", self.ordinal, self.label, self.package)
+        let (line, column) = self.position.unwrap_or_default();
+        format!(
+            "{}:{line}:{column}:{}:{}",
+            self.ordinal, self.label, self.package
+        )
     }
 
     pub fn from_text(text: &str, anchor: String) -> Option<Self> {
-        let mut parts = text.splitn(3, ':');
+        let mut parts = text.splitn(5, ':');
         Some(Self {
             ordinal: parts.next()?.parse().ok()?,
+            position: Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+                .filter(|&(line, _)| line != 0),
             label: parts.next()?.to_owned(),
             package: parts.next()?.to_owned(),
             anchor,

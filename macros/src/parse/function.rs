@@ -7,7 +7,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Abi, Attribute, Generics, ReturnType, Token, Type, Visibility, token};
 
 use super::fragments::{self, guarded, refilled};
-use super::{Attributes, is_punct, mention, stream};
+use super::{Attributes, is_punct, mention, stream, ungrouped};
 
 #[derive(Clone)]
 pub struct Function {
@@ -148,7 +148,27 @@ impl Function {
     }
 }
 
+/// What a handler's parameter receives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Received {
+    Local,
+    /// The registers that the exception stacked.
+    Frame,
+    /// The interrupt's number.
+    Number,
+}
+
 impl Parameter {
+    /// As a handler's parameter. rustc checks the type that this takes it for.
+    pub fn received(&self) -> Received {
+        match self.ty.as_ref().map(ungrouped) {
+            _ if self.attributes.find("local").is_some() => Received::Local,
+            Some(Type::Reference(reference)) if reference.mutability.is_none() => Received::Frame,
+            Some(Type::Path(_)) => Received::Number,
+            _ => Received::Local,
+        }
+    }
+
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let attributes = Attributes::parse(input)?;
         let (mut pattern, mut receiver) = (TokenStream::new(), None);

@@ -19,7 +19,7 @@ pub mod set;
 pub mod table;
 
 pub use attributes::Attributes;
-pub use function::Function;
+pub use function::{Function, Parameter, Received};
 pub use item::{Block, Item, Static};
 pub use parameters::{Parameters, crate_path};
 pub use requests::{Applied, Kind, Requests};

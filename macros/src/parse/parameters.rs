@@ -84,7 +84,7 @@ pub fn crate_path(parameters: &TokenStream) -> TokenStream {
 }
 
 /// A declarative macro may pass a whole parameter as one `$meta`.
-fn opened(mut tokens: Vec<TokenTree>) -> Vec<TokenTree> {
+pub fn opened(mut tokens: Vec<TokenTree>) -> Vec<TokenTree> {
     while let [only] = &tokens[..]
         && let Some(contents) = fragments::contents(only)
     {

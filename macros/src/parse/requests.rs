@@ -1,13 +1,14 @@
 //! What our attributes ask of one item.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{LitInt, LitStr, Path};
 
-use super::Parameters;
 use super::marker::{Marker, Owner};
-use super::parameters::{Piece, leading_path, path, pieces};
+use super::parameters::{Piece, leading_path, opened, path, pieces};
+use super::{Parameters, is_punct};
 use crate::errors::Errors;
+use crate::identity::position::{self, Position};
 use crate::message::{Phase, Reader};
 
 /// Which of our attributes.
@@ -65,6 +66,12 @@ impl Applied {
             parameters: message.contents()?,
         })
     }
+
+    fn position(&self) -> Option<Position> {
+        position::of_attribute(self.span, &|| {
+            format!("{}({})", self.kind.name(), self.parameters)
+        })
+    }
 }
 
 impl ToTokens for Applied {
@@ -98,6 +105,9 @@ pub struct Placement {
     pub name: Option<Worded<LitStr>>,
     pub visibility: Option<Worded<Visibility>>,
     pub weak: Option<Ident>,
+    pub ram: Option<Ident>,
+    pub noinit: Option<Ident>,
+    pub generic: Option<Ident>,
     pub is_vouched: bool,
 }
 
@@ -114,6 +124,7 @@ pub struct Entry {
     pub set: Path,
     /// `order` or `key`, and its value.
     pub position: Option<Worded<TokenStream>>,
+    pub written_at: Option<Position>,
 }
 
 /// `#[linkage::init]` or `#[linkage::fini]`.
@@ -122,6 +133,7 @@ pub struct Schedule {
     /// 0 to 65535, or [`Self::LATE`].
     pub priority: i32,
     pub after: Vec<Path>,
+    pub written_at: Option<Position>,
 }
 
 impl Schedule {
@@ -129,9 +141,13 @@ impl Schedule {
 }
 
 /// `#[linkage::handler]`.
-pub struct Handler {
-    /// `None` for the default handler.
-    pub vector: Option<Path>,
+pub enum Handler {
+    /// Of all vectors that have no other.
+    Default,
+    /// Of a vector in one of our tables.
+    Vector(Path),
+    /// Of the vector whose symbol is the name of this variant, in another crate's table.
+    Device(Path),
 }
 
 /// All that is asked of one item. What has a mistake in it is left out.
@@ -206,11 +222,15 @@ impl Requests {
             Kind::Entry => {
                 let missing = "name the set first, as in `#[linkage::entry(TESTS)]`";
                 if let Some(set) = leading_path(&mut pieces, at, missing, errors) {
-                    self.entries.push(Entry::parse(set, pieces, errors));
+                    self.entries.push(Entry {
+                        set,
+                        position: Entry::position(pieces, errors),
+                        written_at: applied.position(),
+                    });
                 }
             }
-            Kind::Init => self.add_schedule(Phase::Init, pieces, at, errors),
-            Kind::Fini => self.add_schedule(Phase::Fini, pieces, at, errors),
+            Kind::Init => self.add_schedule(Phase::Init, pieces, applied, errors),
+            Kind::Fini => self.add_schedule(Phase::Fini, pieces, applied, errors),
             Kind::Overrides => {
                 let missing =
                     "name the weak default first, as in `#[linkage::overrides(library::on_idle)]`";
@@ -219,12 +239,17 @@ impl Requests {
                 Parameters::parse(pieces, &[], errors);
             }
             Kind::Required => drop(Parameters::parse(pieces, &[], errors)),
+            Kind::Handler if pieces.iter().any(is_device_parameter) => {
+                self.handler = self.device_handler(pieces, at, errors).map(Handler::Device);
+            }
             Kind::Handler => {
                 let missing = "name the vector first, as in `#[linkage::handler(exceptions::SYS_TICK)]`, or write `default`";
-                self.handler =
-                    leading_path(&mut pieces, at, missing, errors).map(|vector| Handler {
-                        vector: Some(vector).filter(|vector| !vector.is_ident("default")),
-                    });
+                self.handler = leading_path(&mut pieces, at, missing, errors).map(|vector| {
+                    match vector.is_ident("default") {
+                        true => Handler::Default,
+                        false => Handler::Vector(vector),
+                    }
+                });
                 Parameters::parse(pieces, &[], errors);
             }
         }
@@ -241,7 +266,45 @@ impl Requests {
         parameters
     }
 
-    fn add_schedule(&mut self, phase: Phase, pieces: Vec<Piece>, at: Span, errors: &mut Errors) {
+    fn device_handler(
+        &mut self,
+        pieces: Vec<Piece>,
+        at: Span,
+        errors: &mut Errors,
+    ) -> Option<Path> {
+        const FORM: &str = "interrupt = pac::Interrupt::UART0";
+        let earlier = errors.count();
+        let parameters = self.parameters(pieces, &["unsafe", FORM], errors);
+        if errors.count() > earlier {
+            return None;
+        }
+        let Some(given) = parameters.get("interrupt") else {
+            errors.at_span(
+                at,
+                &format!("`unsafe` goes with a device crate's vector; add `{FORM}`"),
+            );
+            return None;
+        };
+        if parameters.get("unsafe").is_none() {
+            errors.at(&given.name, &"nothing checks another crate's table; add `unsafe` to vouch that it has a vector of this name, which never preempts itself or runs on two cores at once");
+        }
+        let variant = path(given.value.clone()).filter(|path| path.segments.len() > 1);
+        if variant.is_none() {
+            errors.at(
+                &given.value,
+                &format!("`interrupt` takes a variant with its enum, as in `{FORM}`"),
+            );
+        }
+        variant
+    }
+
+    fn add_schedule(
+        &mut self,
+        phase: Phase,
+        pieces: Vec<Piece>,
+        applied: &Applied,
+        errors: &mut Errors,
+    ) {
         let earlier = errors.count();
         let parameters = self.parameters(
             pieces,
@@ -250,7 +313,7 @@ impl Requests {
         );
         if errors.count() == earlier && parameters.get("unsafe").is_none() {
             let name = phase.name();
-            errors.at_span(at, &format!(
+            errors.at_span(applied.span, &format!(
                 "the standard library promises little outside `main`; write `#[linkage::{name}(unsafe)]` to vouch that this function is sound there"
             ));
         }
@@ -258,6 +321,7 @@ impl Requests {
             phase,
             priority: u16::MAX.into(),
             after: Vec::new(),
+            written_at: applied.position(),
         };
         if parameters
             .get("priority")
@@ -287,6 +351,15 @@ impl Requests {
     }
 }
 
+/// Whether `piece` is `unsafe` or `interrupt = …`, and so no path of a vector.
+fn is_device_parameter(piece: &Piece) -> bool {
+    match &opened(piece.tokens.clone())[..] {
+        [TokenTree::Ident(word)] => word == "unsafe",
+        [TokenTree::Ident(word), next, ..] => word == "interrupt" && is_punct(Some(next), '='),
+        _ => false,
+    }
+}
+
 fn worded<T>(parameters: &Parameters, name: &str, value: Option<T>) -> Option<Worded<T>> {
     let word = parameters.word(name)?.clone();
     Some(Worded {
@@ -303,6 +376,9 @@ impl Placement {
         "name = \"symbol\"",
         "visibility = \"hidden\"",
         "weak",
+        "ram",
+        "noinit",
+        "generic",
         "unsafe",
     ];
 
@@ -341,6 +417,9 @@ impl Placement {
             name: worded(parameters, "name", parameters.literal("name", errors)),
             visibility: worded(parameters, "visibility", visibility),
             weak: parameters.word("weak").cloned(),
+            ram: parameters.word("ram").cloned(),
+            noinit: parameters.word("noinit").cloned(),
+            generic: parameters.word("generic").cloned(),
             is_vouched: parameters.get("unsafe").is_some(),
         }
     }
@@ -354,13 +433,16 @@ impl Placement {
             "name" => Some(&self.name.as_ref()?.word),
             "visibility" => Some(&self.visibility.as_ref()?.word),
             "weak" => self.weak.as_ref(),
+            "ram" => self.ram.as_ref(),
+            "noinit" => self.noinit.as_ref(),
+            "generic" => self.generic.as_ref(),
             _ => None,
         })
     }
 
     /// The first parameter that has an effect.
     pub fn any(&self) -> Option<&Ident> {
-        self.word("section used align name visibility weak")
+        self.word("section used align name visibility weak ram noinit generic")
     }
 
     /// The parameter for which the definition moves behind the name that users see.
@@ -384,11 +466,6 @@ impl Placement {
 }
 
 impl Entry {
-    fn parse(set: Path, pieces: Vec<Piece>, errors: &mut Errors) -> Self {
-        let position = Self::position(pieces, errors);
-        Self { set, position }
-    }
-
     /// The `order` or the `key`.
     pub(super) fn position(pieces: Vec<Piece>, errors: &mut Errors) -> Option<Worded<TokenStream>> {
         let parameters = Parameters::parse(pieces, &["order = 10", "key = \"name\""], errors);

@@ -1,4 +1,4 @@
-//! The one instruction that we write: a jump.
+//! The few instructions that we write.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cpu {
@@ -9,6 +9,14 @@ pub enum Cpu {
     /// Any other with an assembler: Arm, AArch64 and LoongArch, which spell a jump alike.
     Other,
 }
+
+/// A Cortex-M's way to `{target}` with the stacked registers as the argument. Bit 2 of the link register says which
+/// stack has them.
+pub const PASS_FRAME: &str = "mov r1, lr\nmrs r0, msp\nlsls r1, r1, #29\nbpl 2f\nmrs r0, psp\n\
+    2: ldr r1, 3f\nbx r1\n.balign 4\n3: .long {target}\n";
+
+/// Reads the number of a Cortex-M's active exception. The first interrupt's is 16.
+pub const READ_EXCEPTION: &str = "mrs {}, ipsr";
 
 impl Cpu {
     pub(super) fn new(holds: &dyn Fn(&'static str) -> bool) -> Self {

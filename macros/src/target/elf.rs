@@ -1,21 +1,57 @@
 //! ELF, with a loader or on bare metal.
 //!
 //! A stock linker script for firmware knows nothing of a set's section. The linker puts it next to sections
-//! with the same flags, so a read-only one lands in flash and needs no start-up code.
+//! with the same flags, so a read-only one lands in flash and needs no start-up code. `src/storage/flash.rs` says
+//! how a script can place it.
 
-use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
+use super::{Announcement, Edges, Format, Layout, Markers, Notes, Place, Role, Trigger, is_in};
 use crate::message::Phase;
 
 #[derive(PartialEq)]
 pub enum Elf {
     Hosted,
-    Bare,
+    Bare { is_arm: bool },
     Avr,
 }
 
 impl Elf {
     fn is_hosted(&self) -> bool {
         *self == Self::Hosted
+    }
+
+    /// Directives that put a hidden `symbol` of no size in `section`, after `before`.
+    fn mark(&self, section: &str, flags: &str, before: &str, symbol: &str) -> String {
+        let (label, hidden) = (self.symbol(symbol), self.hidden(symbol));
+        format!(
+            ".pushsection {section},{flags}\n{before}.globl {label}\n{hidden}{label}:\n.popsection\n"
+        )
+    }
+
+    /// The flags of our pieces of sections on bare metal.
+    ///
+    /// lld puts a read-only section that cortex-m-rt's script does not name after the image of `.data`: outside
+    /// what a bootloader checks, and on Armv8-M among the veneers that the non-secure side may call. One empty piece
+    /// of code moves it to just after `.text`. On other CPUs the memory of code may not be readable.
+    fn flags_in_flash(&self) -> &'static str {
+        match self {
+            Self::Bare { is_arm: true } => "\"ax\",%progbits,unique,1",
+            _ => "\"a\",%progbits,unique,1",
+        }
+    }
+
+    /// Directives that keep `inside`, and that fail the link if a script takes our sections without the line of the
+    /// manual. That line sorts them, and defines the symbol which only an orphan section would otherwise get.
+    fn require_sorting(&self, inside: &str) -> String {
+        const SECTION: &str = "linkage_sections_are_sorted";
+        let (flags, label, inside) = (
+            self.flags_in_flash(),
+            self.local("sorted"),
+            self.symbol(inside),
+        );
+        format!(
+            ".ifndef {label}\n.pushsection {SECTION},{flags}\n{label}: .long __start_{SECTION} - .\n.popsection\n.endif\n\
+             .reloc ., BFD_RELOC_NONE, {label}\n.reloc ., BFD_RELOC_NONE, {inside}\n"
+        )
     }
 }
 
@@ -26,6 +62,11 @@ const RESERVED: &str = ".init_array* .fini_array* .preinit_array* .ctors .dtors 
     LARGE_COMMON .interp .hash .gnu* .rel .rela .relr .eh_frame* .sframe .gcc_except_table .exception_ranges* \
     .ARM .PPC .MIPS .riscv .symtab .strtab .shstrtab .debug* .zdebug* .line .stab* .ctf .comment .note* .rustc \
     .llvm* __llvm* __libc_* .vector_table .vectors .isr_vector .trap .stack .heap linkage_* .linkage";
+
+/// The sections whose names sort on either side of that of the set `name`.
+fn neighbours(name: &str) -> [String; 2] {
+    ["begin", "end"].map(|end| format!("linkage_{name}_{end}"))
+}
 
 impl Format for Elf {
     fn layout(&self, place: &Place) -> Layout {
@@ -46,10 +87,7 @@ impl Format for Elf {
         }
         // mold 1.10 sorts sections by name, so these lie on either side; see `src/storage/split.rs`.
         let halves = match place {
-            Place::Hashed(_) => Some([
-                format!("linkage_{name}_begin"),
-                format!("linkage_{name}_end"),
-            ]),
+            Place::Hashed(_) => Some(neighbours(&name)),
             Place::Named(_) => {
                 let mut before = name.clone();
                 let last = before.pop().map(|last| char::from(last as u8 - 1));
@@ -70,13 +108,47 @@ impl Format for Elf {
         }
     }
 
+    fn markers(&self, place: &Place, id: &str, has_records: bool) -> Option<Markers> {
+        const ALIGN: &str = ".balign {align}\n";
+        let (layout, name) = (self.layout(place), place.name());
+        let (section, Edges::Symbols(start, stop)) = (layout.entries?, layout.edges) else {
+            return None;
+        };
+        // `linkage check` knows a marker by the end of its name.
+        let [inside, before, after] = ["inside", "before", "after"]
+            .map(|part| format!("linkage.{id}.{part}.__LINKAGE_MARKER"));
+        let (flags, halves) = match place {
+            _ if self.is_hosted() && has_records => ("\"aw\",%progbits", None),
+            _ if self.is_hosted() => ("\"a\",%progbits", layout.halves),
+            Place::Named(_) => (self.flags_in_flash(), None),
+            _ => (self.flags_in_flash(), Some(neighbours(&name))),
+        };
+        let mut directives = self.mark(&section, flags, ALIGN, &inside);
+        if let Some([first, last]) = &halves {
+            let mut checks = String::new();
+            if !self.is_hosted() {
+                directives += &format!(".weak {start}\n.weak {stop}\n");
+                checks = self.require_sorting(&inside);
+            }
+            directives += &self.mark(&format!("\"{first}\""), flags, ALIGN, &before);
+            directives += &self.mark(&format!("\"{last}\""), flags, &checks, &after);
+        }
+        Some(Markers {
+            directives,
+            inside,
+            around: halves.map(|_| [before, after]),
+        })
+    }
+
     /// Stripping leaves the program headers alone. The offset is relative, so the note needs no
-    /// relocation and stays read-only. Firmware is one image, and a note could precede its vector table.
+    /// relocation and stays read-only. It is to a local name, as a `dylib` may export the record's own.
+    ///
+    /// Firmware is one image, and a note could precede its vector table.
     fn announcement(&self) -> Announcement {
         match self.is_hosted() {
             true => Announcement::Note(
-                ".pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
-                 .asciz \"linkage\"\n.long {} - .\n.popsection\n",
+                ".set .Llinkage_presence, {presence}\n.pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
+                 .asciz \"linkage\"\n.long .Llinkage_presence - .\n.popsection\n",
             ),
             false => Announcement::None,
         }
@@ -126,10 +198,8 @@ impl Format for Elf {
             () if is(".data") => Role::Data,
             () if is(".bss") => Role::Zeros,
             () if is(".noinit .uninit .lbss .sbss2") => Role::Uninitialised,
-            // Flash is another address space there, so a static is read from RAM wherever it lies.
-            () if *self == Self::Avr => Role::CustomUnfilled,
             // Start-up code in flash need not know the names below.
-            () if !self.is_hosted() => Role::CustomInFlash,
+            () if !self.is_hosted() => Role::CustomUnfilled,
             () if is(".data1 .sdata .ldata") => Role::Data,
             () if is(".sbss") => Role::Zeros,
             () => Role::Custom,

@@ -11,8 +11,9 @@ mod tests;
 mod wasm;
 
 pub use assembly::{plain, readable};
-pub use cpu::Cpu;
+pub use cpu::{Cpu, PASS_FRAME, READ_EXCEPTION};
 
+use crate::identity::compilation;
 use crate::message::Phase;
 
 pub struct Target {
@@ -25,6 +26,7 @@ pub struct Target {
     /// No loader fills memory: start-up code fills only `.data` and `.bss`.
     pub runs_from_flash: bool,
     pub is_miri: bool,
+    pub is_cortex_m: bool,
     /// `for_each_image` exists.
     pub visits_images: bool,
     pub has_sections: bool,
@@ -48,7 +50,9 @@ impl Target {
         } else if holds("avr") {
             Box::new(elf::Elf::Avr)
         } else {
-            Box::new(elf::Elf::Bare)
+            Box::new(elf::Elf::Bare {
+                is_arm: holds("arm"),
+            })
         };
         Self {
             format,
@@ -59,6 +63,7 @@ impl Target {
             is_portable: holds("portable"),
             runs_from_flash: holds("bare"),
             is_miri: holds("miri"),
+            is_cortex_m: holds("bare") && holds("arm") && may_be_cortex_m(compilation::target()),
             visits_images: holds("std"),
             has_sections: !holds("no_sections"),
             is_supported: ["elf", "bare", "macho", "coff", "wasm"]
@@ -110,6 +115,24 @@ impl Target {
     }
 }
 
+/// No stable `cfg` tells Arm's profiles apart, but the names of Rust's own targets do.
+fn may_be_cortex_m(target: Option<&str>) -> bool {
+    let cpu = target
+        .filter(|name| !name.ends_with(".json"))
+        .and_then(|name| name.split(['-', '.']).next());
+    cpu.is_none_or(|cpu| cpu.starts_with("thumb") && cpu.ends_with('m'))
+}
+
+/// Symbols that assembly defines in and around a set's section. They compile far faster than statics do.
+pub struct Markers {
+    /// They take the entries' alignment as the operand `{align}`.
+    pub directives: String,
+    /// It stands for [`Layout::needs_empty_entry`].
+    pub inside: String,
+    /// They stand for [`Layout::halves`]. On bare metal a linker script sorts them around the section.
+    pub around: Option<[String; 2]>,
+}
+
 /// What names a set's section.
 pub enum Place {
     /// The text of the set's identity.
@@ -122,7 +145,7 @@ pub enum Place {
 }
 
 impl Place {
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let table = match self {
             Self::Hashed(name) | Self::Named(name) => return name.clone(),
             Self::Routines(phase) => phase.name(),
@@ -208,7 +231,7 @@ pub enum Notes {
 
 /// How a loaded image's headers lead to the presence record of a set.
 pub enum Announcement {
-    /// Directives that write a note which leads to the operand `{}`.
+    /// Directives that write a note which leads to the operand `{presence}`.
     Note(&'static str),
     /// A pointer in this section.
     Pointer(&'static str),
@@ -228,9 +251,7 @@ pub enum Role {
     /// Nothing gives it its initial values.
     Uninitialised,
     Custom,
-    /// A name of the user's own, which start-up code does not know.
-    CustomInFlash,
-    /// The same, on a CPU that cannot read a static from flash.
+    /// A name of the user's own, which start-up code need not know. It may be a bank of RAM that nothing fills.
     CustomUnfilled,
     /// A name of the user's own, in a segment that cannot be executed.
     CustomData,
@@ -241,6 +262,11 @@ pub enum Role {
 /// An object format. The defaults are ELF's.
 pub trait Format {
     fn layout(&self, place: &Place) -> Layout;
+
+    /// The markers of the set at `place`, whose symbols hold `id`. `has_records` unless it is a plain set.
+    fn markers(&self, _place: &Place, _id: &str, _has_records: bool) -> Option<Markers> {
+        None
+    }
 
     /// Why a set cannot cover the section `name`, if it cannot.
     fn refuses_named_set(&self, _name: &str) -> Option<&'static str> {

@@ -174,7 +174,7 @@ fn a_section_has_the_role_that_its_format_gives_it() {
         (LINUX, ".data.rel.ro.x", Role::ReadOnly),
         (LINUX, ".bss.x", Role::Zeros),
         (LINUX, ".sdata", Role::Data),
-        (RISCV, ".sdata", Role::CustomInFlash),
+        (RISCV, ".sdata", Role::CustomUnfilled),
         (RISCV, ".noinit", Role::Uninitialised),
         (MSVC, ".CRT$XCU", Role::Reserved),
         (MSVC, ".rdata$x", Role::ReadOnly),

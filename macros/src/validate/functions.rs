@@ -4,8 +4,8 @@ use proc_macro2::Ident;
 use syn::{ReturnType, Type};
 
 use crate::errors::Errors;
-use crate::parse::requests::{Handler, Placement};
-use crate::parse::{Attributes, Function, Kind, Requests, first_non_lifetime, mention, ungrouped};
+use crate::parse::requests::Placement;
+use crate::parse::{Function, Kind, Requests, first_non_lifetime, mention, ungrouped};
 
 pub const NEEDS_BLOCK: &str = "put `#[linkage::linkage]` on the `impl` block too, so that the attribute can name this function and see whether it is generic; a trait's default body cannot take it";
 
@@ -37,7 +37,7 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
         {
             errors.at(self_token.as_ref().unwrap_or(&function.name), &message);
         }
-        _ => one_symbol(function, requests.find(Kind::Required).is_some(), errors),
+        _ => one_symbol(requests, function, errors),
     }
     if errors.count() > earlier {
         return;
@@ -61,10 +61,7 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
         routine(function, errors);
     }
     if let Some(request) = &requests.handler {
-        handler(request, function, errors);
-        if request.vector.is_none() {
-            super::references::only_handler("default", &function.name, errors);
-        }
+        super::handlers::check(requests, request, function, errors);
     }
     if !requests.overrides.is_empty()
         && let Some(attribute) = function.attribute("track_caller")
@@ -85,8 +82,10 @@ pub fn check(requests: &Requests, function: &Function, errors: &mut Errors) {
 }
 
 /// Refuses a function that is not exactly one symbol.
-fn one_symbol(function: &Function, is_required: bool, errors: &mut Errors) {
+fn one_symbol(requests: &Requests, function: &Function, errors: &mut Errors) {
     const INSTANTIATED: &str = "has a symbol for each use; put the attribute on a function that calls it with concrete types";
+    let is_required = requests.find(Kind::Required).is_some();
+    let remedy = or_generic(&requests.placement);
     if is_required && let Some(body) = &function.body {
         errors.at(body, &"a required function has no body of its own; end it with `;`, or make it `#[linkage::linkage(weak)]`");
     } else if !is_required && function.body.is_none() {
@@ -99,18 +98,33 @@ fn one_symbol(function: &Function, is_required: bool, errors: &mut Errors) {
             word,
             &"the body of an `async fn` is not in its symbol; use a plain `fn`",
         );
+    } else if requests.placement.generic.is_some() {
+        // Each instance is placed.
     } else if let Some(parameter) = first_non_lifetime(&function.generics) {
-        errors.at(parameter, &format!("a generic function {INSTANTIATED}"));
+        errors.at(
+            parameter,
+            &format!("a generic function {INSTANTIATED}{remedy}"),
+        );
     } else if let Some(word) = function.in_parameters("impl") {
         errors.at(
             &word,
-            &format!("a function that takes `impl Trait` is generic, and {INSTANTIATED}"),
+            &format!("a function that takes `impl Trait` is generic, and {INSTANTIATED}{remedy}"),
         );
     }
 }
 
+/// The other remedy for a generic function, if it applies.
+fn or_generic(placement: &Placement) -> &'static str {
+    match placement.word("section ram").is_some()
+        && placement.word("used align name weak").is_none()
+    {
+        true => ", or add `generic` to place every instance",
+        false => "",
+    }
+}
+
 /// Whether it returns nothing, or with `may_diverge` also whether it does not return.
-fn returns_nothing(function: &Function, may_diverge: bool) -> bool {
+pub(super) fn returns_nothing(function: &Function, may_diverge: bool) -> bool {
     let ReturnType::Type(_, result) = &function.output else {
         return true;
     };
@@ -138,62 +152,26 @@ fn routine(function: &Function, errors: &mut Errors) {
     }
 }
 
-fn handler(request: &Handler, function: &Function, errors: &mut Errors) {
-    const FORM: &str = "`#[local(0)] count: &mut u32`";
-    if !function.generics.params.is_empty() {
-        return errors.at(
-            &function.generics,
-            &"a handler's locals are lent for one call; remove the lifetime parameters",
-        );
-    } else if !returns_nothing(function, true) {
-        return errors.at(
-            &function.output,
-            &"nothing receives a handler's result; return nothing, or `!`",
-        );
-    } else if let Some(word) = &function.unsafety {
-        return errors.at(word, &"no caller upholds a handler's conditions; remove `unsafe` here, and use an `unsafe` block inside");
-    }
-    for parameter in &function.parameters {
-        let (local, pattern) = (
-            parameter.attributes.clone().remove("local").0,
-            &parameter.pattern,
-        );
-        match (&local[..], parameter.ty.as_ref().map(ungrouped)) {
-            _ if request.vector.is_none() => {
-                errors.at(pattern, &"the default handler can preempt itself, so it has no locals; use an atomic static");
-            }
-            ([local], _) if Attributes::arguments(local).is_empty() => {
-                errors.at(
-                    local,
-                    &format!("a local needs its initial value, as in {FORM}"),
-                );
-            }
-            ([_], Some(Type::Reference(reference))) if reference.mutability.is_some() => {
-                if let Some(lifetime) = reference
-                    .lifetime
-                    .as_ref()
-                    .filter(|lifetime| lifetime.ident != "_")
-                {
-                    errors.at(lifetime, &"a local is lent for one call, as the next call borrows it again; remove the lifetime");
-                }
-            }
-            ([_], _) => errors.at(&parameter.ty, &"a local is passed as `&mut T`; write that"),
-            _ => errors.at(
-                pattern,
-                &format!("nothing passes arguments to a handler; for state, write {FORM}"),
-            ),
-        }
-    }
-}
-
 fn placed(requests: &Requests, function: &Function, is_method: bool, errors: &mut Errors) {
     let (placement, owner) = (&requests.placement, requests.owner.as_ref());
-    if let Some(parameter) = owner
+    if let Some(word) = &placement.noinit {
+        errors.at(word, &"only a static has a value to keep over a reset; for code that runs from RAM, write `ram`");
+    } else if let Some(word) = placement.word("ram generic")
+        && let Some(inline) = inlining(function)
+    {
+        errors.at(
+            &inline,
+            &format!(
+                "inlined, the body would leave the section that `{word}` is for; remove `#[inline]`"
+            ),
+        );
+    } else if let Some(parameter) = owner
         .map(|owner| &owner.generic)
-        .filter(|generic| !generic.is_empty())
+        .filter(|generic| !generic.is_empty() && placement.generic.is_none())
     {
         let message = format!(
-            "this `impl` is generic over `{parameter}`, so the function has a symbol for each use; put the attribute on a function that calls it with concrete types"
+            "this `impl` is generic over `{parameter}`, so the function has a symbol for each use; put the attribute on a function that calls it with concrete types{}",
+            or_generic(placement)
         );
         errors.at(&function.name, &message);
     } else if is_method && let Some(word) = &placement.weak {
@@ -229,15 +207,19 @@ fn placed(requests: &Requests, function: &Function, is_method: bool, errors: &mu
     }
 }
 
+/// The attribute that asks for `function` to be inlined.
+fn inlining(function: &Function) -> Option<syn::Attribute> {
+    function
+        .attribute("inline")
+        .filter(|inline| mention(inline, "never").is_none())
+}
+
 /// What `word`, which is `weak` or `align`, needs.
 fn moved(placement: &Placement, word: &Ident, function: &Function, errors: &mut Errors) {
     let is_indirect = placement.weak.is_some() || placement.section.is_some();
     if let Some(constant) = &function.constness {
         errors.at(constant, &format!("`{word}` takes effect in the linker, so this cannot be a `const fn`; remove `const`"));
-    } else if let Some(inline) = function
-        .attribute("inline")
-        .filter(|inline| mention(inline, "never").is_none())
-    {
+    } else if let Some(inline) = inlining(function) {
         errors.at(
             &inline,
             &format!("`{word}` needs the function to have one address; remove `#[inline]`"),

@@ -4,6 +4,7 @@
 
 pub mod describe;
 pub mod functions;
+mod handlers;
 mod neighbours;
 mod placement;
 pub mod references;
@@ -43,7 +44,7 @@ pub fn item(requests: &Requests, item: &Item, errors: &mut Errors) {
     {
         errors.at_span(
             attribute.span,
-            &"this does nothing; add one of `section`, `used`, `align`, `name` or `weak`",
+            &"this does nothing; add one of `section`, `used`, `align`, `name`, `weak`, `ram` or `noinit`",
         );
     }
 }
@@ -51,6 +52,11 @@ pub fn item(requests: &Requests, item: &Item, errors: &mut Errors) {
 /// Refuses what this target cannot do. `item` has passed [`item`].
 pub fn for_target(target: &Target, requests: &Requests, item: &Item, errors: &mut Errors) {
     placement::for_target(target, &requests.placement, item, errors);
+    if let (Some(request), Item::Function(function), true) =
+        (&requests.handler, item, target.is_supported)
+    {
+        handlers::for_target(target, request, function, errors);
+    }
     if let Some(section) = requests.set.as_ref().and_then(|set| set.section.as_ref())
         && let Some(reason) = target.format.refuses_named_set(&section.value())
     {

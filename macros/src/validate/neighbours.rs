@@ -31,8 +31,20 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
             errors.at(attribute, &message);
         }
     };
+    if requests
+        .applied
+        .iter()
+        .any(|applied| applied.kind != Kind::Linkage)
+        && !is_static
+    {
+        refuse(
+            "generic",
+            "",
+            "the other attribute needs one symbol, so it cannot go with `generic`; put it on a function that calls this one",
+        );
+    }
     if is_static && has(Kind::Entry) {
-        refuse("section weak align", "link_section", PLACED);
+        refuse("section weak align ram noinit", "link_section", PLACED);
     } else if is_static && has(Kind::Overrides) {
         refuse(
             "weak align",
@@ -40,7 +52,7 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
             "an override takes the place of the default, so it cannot be `weak` or have its own `align`",
         );
         refuse(
-            "section name",
+            "section name ram noinit",
             "link_section export_name no_mangle used",
             "an override takes the place of the default, so it has no section or symbol of its own; remove this",
         );
@@ -55,6 +67,11 @@ pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
             "weak align",
             "",
             "a set only refers to its entries, so it cannot be `weak` or have `align`; remove this",
+        );
+        refuse(
+            "ram noinit",
+            "",
+            "a set only refers to its entries, which stay in flash; remove this",
         );
     } else if has(Kind::Handler) {
         refuse(
@@ -101,14 +118,16 @@ fn conflict(first: Kind, second: Kind, is_static: bool) -> Option<&'static str> 
 fn with_rustcs_own(requests: &Requests, attributes: &Attributes, errors: &mut Errors) {
     let rivals = [
         ("link_section", "section"),
+        ("link_section", "ram"),
+        ("link_section", "noinit"),
         ("no_mangle", "name"),
         ("export_name", "name"),
         ("used", "used"),
     ];
     let placement = &requests.placement;
     for (rival, parameter) in rivals {
-        let is_decided =
-            placement.moves().is_some() || rival != "used" && placement.word(parameter).is_some();
+        let is_moved = placement.moves().is_some() && !matches!(parameter, "ram" | "noinit");
+        let is_decided = is_moved || rival != "used" && placement.word(parameter).is_some();
         if is_decided && let Some(attribute) = attributes.find(rival) {
             let message = format!(
                 "`{rival}` conflicts with `#[linkage::linkage]` here; use only its `{parameter}` parameter"

@@ -47,12 +47,43 @@ pub fn parameters(placement: &Placement, errors: &mut Errors) {
         }
         _ => {}
     }
+    let mut places = ["section", "ram", "noinit"]
+        .into_iter()
+        .filter_map(|name| placement.word(name));
+    if let (Some(first), Some(second)) = (places.next(), places.next()) {
+        errors.at(
+            second,
+            &format!("`{first}` and `{second}` each choose the item's section; remove one"),
+        );
+    }
+    if let (Some(word), Some(_)) = (&placement.noinit, &placement.weak) {
+        errors.at(
+            word,
+            &"an override would not keep its value over a reset; remove `noinit` or `weak`",
+        );
+    }
+    if let Some(generic) = &placement.generic {
+        if let Some(word) = placement.word("used align name visibility weak noinit") {
+            errors.at(word, &format!("`{word}` needs one symbol, and `generic` goes only with `section` or `ram`; remove one"));
+        } else if placement.word("section ram").is_none() {
+            errors.at(
+                generic,
+                &"`generic` places every instance of a function; add `section = \"…\"` or `ram`",
+            );
+        }
+    }
     if let (Some(_), Some(align)) = (&placement.weak, &placement.align) {
         errors.at(&align.word, &"an override would not have this alignment; remove `align`, or put `#[repr(align(…))]` on the type");
     }
 }
 
 pub fn for_target(target: &Target, placement: &Placement, item: &Item, errors: &mut Errors) {
+    if let Some(word) = placement
+        .word("ram noinit")
+        .filter(|_| !target.runs_from_flash)
+    {
+        errors.at(word, &format!("`{word}` is for firmware that runs from flash, and means nothing on this target; leave it out with `cfg_attr`"));
+    }
     if let Some(section) = &placement.section {
         match target.format.role(&section.value.value()) {
             _ if !target.has_sections => errors.at(
@@ -121,11 +152,7 @@ fn danger(target: &Target, placement: &Placement, role: Role, item: &Item) -> Op
             Some("the loader or toolchain gives this section a meaning that the item could break")
         }
         (
-            Role::Code
-            | Role::Custom
-            | Role::CustomInFlash
-            | Role::CustomUnfilled
-            | Role::CustomInText,
+            Role::Code | Role::Custom | Role::CustomUnfilled | Role::CustomInText,
             Item::Function(_),
         ) => None,
         (_, Item::Function(_)) => {

@@ -8,7 +8,9 @@ use crate::parse::{Kind, Requests, Static};
 
 pub fn check(requests: &Requests, item: &Static, errors: &mut Errors) {
     let has = |kind| requests.find(kind).is_some();
-    if let Some(declaration) = &requests.set {
+    if let Some(word) = &requests.placement.generic {
+        return errors.at(word, &"a static has only one instance; remove `generic`");
+    } else if let Some(declaration) = &requests.set {
         return set(declaration, item, errors);
     } else if let Some(attribute) = item.attributes.find("thread_local") {
         return errors.at(

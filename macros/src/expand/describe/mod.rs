@@ -20,7 +20,10 @@ pub fn if_described(krate: &TokenStream, ty: &Type) -> TokenStream {
     let mut stand_ins = StandIns::new(krate, None);
     let description = stand_ins.probe(ty.clone());
     let items = stand_ins.items;
-    quote!({ #items #description })
+    match items.is_empty() {
+        true => description,
+        false => quote!({ #items #description }),
+    }
 }
 
 /// The parts of a `Type` that differ between structs and enums.

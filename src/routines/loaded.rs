@@ -1,22 +1,19 @@
-//! Runs init and fini functions in order, once each.
+//! Init and fini functions where there is a loader, and on UEFI.
 //!
-//! The functions of an image form an ordered set, keyed by priority. The loader only calls triggers,
-//! which run that set up to a priority. So ties and `after` come out the same on every format, whether
-//! or not its linker sorts.
+//! The loader only calls triggers, which run the image's table up to a priority. So ties and `after` come out the
+//! same on every format, whether or not its linker sorts.
 
 use core::cmp::Ordering;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::Set;
+use super::{Routines, table_descriptor};
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
-use crate::ordered::{Index, IndexState, Record, SortKey};
+use crate::ordered::{Index, IndexState, Record, Site, SiteText, Slots, SortKey};
 
 /// Only ELF linkers sort constructors by priority, ours among C's. Elsewhere the first trigger runs all.
 const SORTS_CONSTRUCTORS: bool = holds!(elf);
 
-/// The init functions, or the fini functions, of one image.
-type Routines = Set<RoutineRecord>;
 /// What a table holds for each function.
 pub type RoutineRecord = Record<Turn, Routine>;
 type RoutineIndex = Index<Turn, Routine, false>;
@@ -34,13 +31,12 @@ pub struct Routine {
 #[repr(C)]
 pub struct Turn {
     /// It comes first, where readers take it for the record's key.
-    pub priority: i32,
-    /// Held or referred to as a record's slots are.
-    pub progress: when!(bare { &'static Progress } else { Progress }),
+    priority: i32,
+    progress: Progress,
 }
 
 /// What changes as the functions run.
-pub struct Progress {
+struct Progress {
     started: Gate,
     // The rest is used only in the first record. A static of this crate could be in another image.
     /// Set while a function runs.
@@ -50,18 +46,30 @@ pub struct Progress {
     step: AtomicUsize,
 }
 
-impl Progress {
-    /// Before any function has run.
-    #[expect(
-        clippy::declare_interior_mutable_const,
-        reason = "it only initialises statics"
-    )]
-    pub const NONE: Self = Self {
-        started: Gate::new(),
-        busy: AtomicBool::new(false),
-        index: IndexState::new(),
-        step: AtomicUsize::new(0),
+/// The record of `routine`. The last four parameters say where it was written.
+pub const fn routine_record(
+    priority: i32,
+    routine: &'static Routine,
+    slots: Slots,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
+) -> RoutineRecord {
+    let progress = const {
+        Progress {
+            started: Gate::new(),
+            busy: AtomicBool::new(false),
+            index: IndexState::new(),
+            step: AtomicUsize::new(0),
+        }
     };
+    Record {
+        key: Turn { priority, progress },
+        value: routine,
+        slots,
+        site: Site::new(line, column, ordinal, text),
+    }
 }
 
 impl SortKey for Turn {
@@ -137,16 +145,12 @@ macro_rules! table {
             // Defines `SHARED`, the table of the image that holds this crate, and `of_this_image()`.
             __target! { table $phase }
 
-            pub(super) static DESCRIPTOR: Descriptor = Descriptor {
-                this: &raw const DESCRIPTOR,
-                kind: Kind::$kind,
-                element_size: size_of::<Routine>(),
-                element_align: align_of::<Routine>(),
-                key: <i32 as crate::Describe>::TYPE,
-                record: RoutineRecord::LAYOUT,
-                bounds: SHARED.storage.bounds(),
-                ..Descriptor::BLANK
-            };
+            pub(super) static DESCRIPTOR: Descriptor =
+                table_descriptor(&raw const DESCRIPTOR, Kind::$kind, SHARED.storage.bounds());
+
+            pub(crate) fn run_rest() {
+                super::run_rest(&SHARED, Kind::$kind);
+            }
 
             /// What the loader calls for a function of this priority. It is always inlined, so that each
             /// image has a copy of its own, which sees that image's table.
@@ -206,20 +210,4 @@ fn run_rest(routines: &Routines, kind: Kind) {
     {
         run_through(routines, kind, None);
     }
-}
-
-/// Runs the [`init`](macro@crate::init) functions that have not run yet, in order.
-///
-/// Start-up code calls this where there is no loader: on bare metal and UEFI, once RAM is initialised.
-/// Elsewhere they have run before `main`, and this does nothing.
-pub fn run_init() {
-    run_rest(&init::SHARED, Kind::Init);
-}
-
-/// Runs the [`fini`](macro@crate::fini) functions that have not run yet, in order.
-///
-/// Call this where a program has no exit: on bare metal, UEFI and `wasm32-unknown-unknown`. Elsewhere it
-/// runs them early, and they do not run again.
-pub fn run_fini() {
-    run_rest(&fini::SHARED, Kind::Fini);
 }

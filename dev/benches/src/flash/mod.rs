@@ -1,4 +1,6 @@
-//! The flash that `examples/firmware-handlers` takes, beside the same program on cortex-m-rt.
+//! The flash and RAM that firmware pays for sets and init functions, and for vector tables.
+
+mod tables;
 
 use std::path::Path;
 use std::process::Command;
@@ -15,6 +17,12 @@ const CORES: [(&str, &str); 2] = [
 ];
 
 pub fn run() -> Result<()> {
+    tables::run()?;
+    handlers()
+}
+
+/// `examples/firmware-handlers`, beside the same program on cortex-m-rt.
+fn handlers() -> Result<()> {
     let output = repository().join("target/benchmark/flash");
     let mut table = Table::new(["Core", "linkage", "cortex-m-rt"]);
     for (core, target) in CORES {
@@ -27,7 +35,10 @@ pub fn run() -> Result<()> {
                 .env("CARGO_TARGET_DIR", &output)
                 .env_remove("RUSTFLAGS"),
         )?;
-        let size = |package| image_size(&output.join(target).join("release").join(package));
+        let size = |package| {
+            let size = image_size(&output.join(target).join("release").join(package));
+            size.map(|bytes| format!("{bytes} B"))
+        };
         table.row([core, &size("application")?, &size("baseline")?]);
     }
     println!("{table}");
@@ -35,7 +46,7 @@ pub fn run() -> Result<()> {
 }
 
 /// The size of what a programmer would write to flash.
-fn image_size(firmware: &Path) -> Result<String> {
+fn image_size(firmware: &Path) -> Result<u64> {
     let image = firmware.with_extension("bin");
     let objcopy = env::var_os("OBJCOPY").unwrap_or_else(|| "llvm-objcopy-19".into());
     measure::run(
@@ -43,5 +54,5 @@ fn image_size(firmware: &Path) -> Result<String> {
             .arg("--output-target=binary")
             .args([firmware, &image]),
     )?;
-    Ok(format!("{} B", fs::metadata(image)?.len()))
+    Ok(fs::metadata(image)?.len())
 }
