@@ -22,6 +22,12 @@ impl Gate {
         }
     }
 
+    /// Whether someone has entered. Unlike trying to, it leaves the gate's cache line shared.
+    #[inline]
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Relaxed)
+    }
+
     /// Whether the caller is the one.
     #[cfg(target_has_atomic = "8")]
     pub fn enter(&self) -> bool {

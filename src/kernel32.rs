@@ -2,6 +2,11 @@
 
 use core::ffi::{c_char, c_void};
 
+/// A flag of `GetModuleHandleExW`: keep the module loaded for good.
+pub(crate) const PIN: u32 = 1;
+/// Another: the name is an address within the module.
+pub(crate) const FROM_ADDRESS: u32 = 4;
+
 // MinGW always links kernel32, and would need `dlltool` to do without its import library.
 #[cfg_attr(
     all(target_env = "msvc", target_arch = "x86"),

@@ -23,6 +23,7 @@ if_supported! {
     #[cfg(windows)]
     mod kernel32;
     mod ordered;
+    mod pool;
     mod routines;
     mod set;
     mod storage;

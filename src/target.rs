@@ -50,6 +50,8 @@ facts! { $ [] []
         target_os = "dragonfly", target_os = "hurd",
     ));
 
+    // Memory that is never touched costs nothing.
+    paged = all(any(unix, windows), not(target_family = "wasm"), not(miri));
     // Bare metal where every byte counts.
     microcontroller = all(target_os = "none", target_pointer_width = "32", not(target_family = "wasm"));
 

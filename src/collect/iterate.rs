@@ -4,14 +4,15 @@ use core::convert::Infallible;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use core::ops::Deref;
+use core::ops::{Deref, Range};
+use core::ptr;
 
 use super::table;
 use super::tag::Tag;
 use super::walk::Walk;
 use super::{Collect, CollectByKey};
-use crate::Key;
 use crate::ordered::SortKey;
+use crate::{Key, pool};
 
 /// The entry that has `key`, in the registry of `T`.
 ///
@@ -27,14 +28,39 @@ use crate::ordered::SortKey;
 ///
 /// # Panics
 /// If two entries have that key.
+#[inline]
 #[must_use]
 pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static T> {
+    // SAFETY: the ranks are a static of this type's own, so its table has these keys, and addresses of a `T`.
+    unsafe {
+        let address = match (*T::__RANKS).by_key.find::<T::Key>(key) {
+            Some(address) if table::is_alone() => address,
+            _ => search::<T>(key),
+        };
+        address.cast::<T>().as_ref()
+    }
+}
+
+/// The address of the entry that has `key`, or null. It also builds the table that later calls use.
+#[cold]
+fn search<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> *const () {
+    // SAFETY: the ranks are a static.
+    let ranks = unsafe { &*T::__RANKS };
+    if pool::EXISTS && table::is_alone() {
+        let (index, Range { start, end }) = (table::home(), table::ranks(T::__REGISTRY));
+        ranks.by_key.build(end - start, |number| {
+            let member = index.sorted(start + number);
+            // SAFETY: the record is in the registry of `T`.
+            (unsafe { member.key.key::<T>() }, member.value)
+        });
+    }
     let tag = Tag::keyed::<T>(key);
-    let member = table::first_not(&|member| member.key.compare(&tag).is_lt())
-        .filter(|first| first.key.compare(&tag).is_eq())?;
-    table::following(member);
-    // SAFETY: equal tags have one registry, whose tag `submit!` takes from the type of the value.
-    Some(unsafe { &*member.value.cast() })
+    let found = table::first_not(&|member| member.key.compare(&tag).is_lt())
+        .filter(|first| first.key.compare(&tag).is_eq());
+    // Going on to the next record panics if that has the same key.
+    found
+        .inspect(|member| _ = table::following(member))
+        .map_or(ptr::null(), |member| member.value)
 }
 
 /// The type of the value [`iter`](crate::iter). It is an enum because only a variant can be a value that has a

@@ -4,6 +4,7 @@
 //! that uses one, adds its own table to a list when it is loaded.
 
 use core::cmp::Ordering;
+use core::ops::Range;
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
 use core::{iter, mem, ptr, slice};
@@ -131,6 +132,12 @@ pub(super) fn is_alone() -> bool {
 /// The index of the table of the image that holds this crate.
 pub(super) fn home() -> Index<Tag, (), false> {
     HOME.index()
+}
+
+/// The ranks that the records of `registry` have in that index.
+pub(super) fn ranks(registry: u64) -> Range<usize> {
+    let start = home().count_before(&|member| member.key.registry < registry);
+    start..home().count_before(&|member| member.key.registry <= registry)
 }
 
 /// The order across tables. Within one, records that tie are in the order of their addresses too.

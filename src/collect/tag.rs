@@ -77,6 +77,13 @@ impl Tag {
         }
     }
 
+    /// # Safety
+    /// The tag is in the registry of `T`, and is a record's, so that a string lives for good.
+    pub(super) unsafe fn key<T: CollectByKey>(&self) -> T::Key {
+        // SAFETY: the caller's promise.
+        unsafe { read(&self.position) }
+    }
+
     /// The state of the index over the records that start with `first`.
     #[inline]
     pub(super) fn state(first: Option<&'static Self>) -> &'static IndexState {

@@ -1,31 +1,24 @@
 //! Goes through the values of one registry. Nothing here is generic, so all types share its code.
 
 use core::ops::Range;
-use core::slice;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
+use core::{ptr, slice};
 
 use super::table::{self, Member};
 use crate::gate::Lazy;
+use crate::ordered::Lookup;
+use crate::pool;
 
-/// How many values [`BY_RANK`] has room for. Where memory is paged, the unused part costs none.
-const ROOM: usize = if holds!(bare) || holds!(wasm) {
-    0
-} else {
-    1 << 16
-};
-
-/// The addresses of the values of the home table, in order. A record is larger than a cache line, so a walk that
-/// reads these instead takes less than half the time.
-static BY_RANK: [AtomicPtr<()>; ROOM] = [const { AtomicPtr::new(core::ptr::null_mut()) }; ROOM];
-
-/// Remembers where one registry's records are in the order of the home table.
+/// Remembers where one registry's records are in the order of the home table, and what is built from them.
 pub struct Ranks {
     found: Lazy,
     start: AtomicUsize,
-    end: AtomicUsize,
-    /// Null, or the first of its values in [`BY_RANK`].
-    listed: AtomicPtr<AtomicPtr<()>>,
+    len: AtomicUsize,
+    /// Null, or the addresses of its values, in order. A record is larger than a cache line, so a walk that reads
+    /// these instead takes less than half the time.
+    listed: AtomicPtr<*const ()>,
+    pub(super) by_key: Lookup,
 }
 
 impl Ranks {
@@ -35,41 +28,42 @@ impl Ranks {
         Self {
             found: Lazy::new(),
             start: AtomicUsize::new(0),
-            end: AtomicUsize::new(0),
-            listed: AtomicPtr::new(core::ptr::null_mut()),
+            len: AtomicUsize::new(0),
+            listed: AtomicPtr::new(ptr::null_mut()),
+            by_key: Lookup::new(),
         }
     }
 
+    /// Those of `registry`. It panics if two of its records have one key.
     #[inline]
-    fn range(&self) -> Range<usize> {
-        self.start.load(Relaxed)..self.end.load(Relaxed)
+    fn of(&self, registry: u64) -> Range<usize> {
+        self.found.ensure(|| self.find(registry));
+        let start = self.start.load(Relaxed);
+        start..start + self.len.load(Relaxed)
     }
 
-    /// The registry's part of [`BY_RANK`], once that is filled.
     #[inline]
-    fn listed(&self) -> Option<&'static [AtomicPtr<()>]> {
+    fn listed(&self) -> Option<&'static [*const ()]> {
         let first = self.listed.load(Acquire);
-        let Range { start, end } = self.range();
-        // SAFETY: `find` stores the pointer last, and takes it from this range of the static.
-        (ROOM != 0 && !first.is_null())
-            .then(|| unsafe { slice::from_raw_parts(first, end - start) })
+        // SAFETY: `find` stores the pointer last, and nothing writes to that part of the pool again.
+        (pool::EXISTS && !first.is_null())
+            .then(|| unsafe { slice::from_raw_parts(first, self.len.load(Relaxed)) })
     }
 
-    /// It panics if two of the records of `registry` have one key.
     fn find(&self, registry: u64) {
-        let index = table::home();
-        let start = index.count_before(&|member| member.key.registry < registry);
-        let end = index.count_before(&|member| member.key.registry <= registry);
+        let (index, Range { start, end }) = (table::home(), table::ranks(registry));
         for rank in start + 1..end {
             table::refuse_clash(index.sorted(rank - 1), index.sorted(rank));
         }
         self.start.store(start, Relaxed);
-        self.end.store(end, Relaxed);
-        if let Some(listed) = BY_RANK.get(start..end) {
-            for (rank, address) in (start..end).zip(listed) {
-                address.store(index.sorted(rank).value.cast_mut(), Relaxed);
+        self.len.store(end - start, Relaxed);
+        if let Some(listed) = pool::take((end - start) * size_of::<*const ()>()) {
+            let listed = listed.cast::<*const ()>();
+            for rank in start..end {
+                // SAFETY: there is room for each, which no reader has yet.
+                unsafe { listed.add(rank - start).write(index.sorted(rank).value) };
             }
-            self.listed.store(listed.as_ptr().cast_mut(), Release);
+            self.listed.store(listed, Release);
         }
     }
 }
@@ -77,9 +71,14 @@ impl Ranks {
 /// The addresses of the values of one registry. Only one of its fields has any.
 #[derive(Clone)]
 pub(super) struct Walk {
-    listed: slice::Iter<'static, AtomicPtr<()>>,
+    listed: slice::Iter<'static, *const ()>,
     unlisted: Option<Step>,
 }
+
+// SAFETY: the addresses are of statics, whose type is `Sync`.
+unsafe impl Send for Walk {}
+// SAFETY: as above.
+unsafe impl Sync for Walk {}
 
 /// A record, and its rank if it was found in the home table alone.
 #[derive(Clone, Copy)]
@@ -104,7 +103,7 @@ impl Walk {
     #[inline]
     pub(super) fn next(&mut self) -> Option<*const ()> {
         if let Some(address) = self.listed.next() {
-            return Some(address.load(Relaxed));
+            return Some(*address);
         }
         let step = self.unlisted?;
         self.unlisted = following(step);
@@ -120,13 +119,12 @@ impl Walk {
 }
 
 #[cold]
-fn start(registry: u64, ranks: &Ranks) -> (&'static [AtomicPtr<()>], Option<Step>) {
+fn start(registry: u64, ranks: &Ranks) -> (&'static [*const ()], Option<Step>) {
     let (first, rank) = if table::is_alone() {
-        ranks.found.ensure(|| ranks.find(registry));
+        let rank = ranks.of(registry).start;
         if let Some(listed) = ranks.listed() {
             return (listed, None);
         }
-        let rank = ranks.range().start;
         (table::home().at(rank), rank)
     } else {
         (

@@ -4,12 +4,10 @@ use core::ffi::c_void;
 use core::{ptr, slice};
 
 use super::table::Member;
-use crate::kernel32::GetModuleHandleExW;
+use crate::kernel32::{FROM_ADDRESS, GetModuleHandleExW, PIN};
 
 /// Keeps the image that holds `address` loaded for good.
 pub(super) fn pin(address: *const c_void) {
-    const PIN: u32 = 1;
-    const FROM_ADDRESS: u32 = 4;
     let mut module = ptr::null_mut();
     // SAFETY: the address is only looked up.
     let is_pinned =

@@ -122,6 +122,35 @@ impl Type {
             summary: Text::of(""),
         }
     }
+
+    /// The description of the struct or enum `T`. `lifetimes` is its digest.
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "rustc checks arguments faster than fields"
+    )]
+    pub const fn derived<T>(
+        shape: Shape,
+        name: &'static str,
+        flags: usize,
+        lifetimes: u64,
+        arguments: &'static [TypeRef],
+        fields: &'static [Field],
+        variants: &'static [Variant],
+        summary: &'static str,
+    ) -> Self {
+        Self {
+            shape,
+            name: Text::of(name),
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            flags,
+            length: lifetimes as usize,
+            arguments: List::new(arguments),
+            fields: List::new(fields),
+            variants: List::new(variants),
+            summary: Text::of(summary),
+        }
+    }
 }
 
 /// A part of a value.

@@ -1,19 +1,14 @@
-//! The indexes where memory is plentiful: by rank, by identity, and by a key's hash.
+//! The indexes where memory is plentiful: by rank, and by identity.
 
 use core::cmp::Ordering;
 
-use super::index::MapIndex;
 use super::slot::Slot;
-use super::{Index, Key, MapRecord, SortKey, TieBreak, batches, lookup, sort::sort};
+use super::{Index, SortKey, TieBreak, batches, sort::sort};
 use crate::gate::{Lazy, Lease};
 
-/// The cells of the hash table that each record brings. Smaller machines bisect instead, which saves
-/// their memory and a wide multiplication.
-pub(super) const CELLS: usize = if usize::BITS == 64 { 4 } else { 0 };
-
-/// Whether a map has a hash table. rustc generates no code for the untaken branch of an `if` on a bare
-/// constant, even in a dev build.
-const HASHES: bool = CELLS != 0;
+/// A host takes a plugin's records only if they are as large as its own, and on 64-bit machines every release's have
+/// had room for this many more numbers.
+const SPARE: usize = if usize::BITS == 64 { 4 } else { 0 };
 
 /// The share of the indexes that the n-th record stores.
 pub struct Slots {
@@ -23,8 +18,7 @@ pub struct Slots {
     pub(super) by_identity: Slot,
     /// The links of the sort that fills one of the two slots above.
     pub(super) scratch: Slot,
-    /// Cells of a map's hash table; [`lookup`] says what they hold.
-    pub(super) cells: [Slot; CELLS],
+    _spare: [u32; SPARE],
 }
 
 impl Slots {
@@ -37,7 +31,7 @@ impl Slots {
         by_rank: Slot::new(),
         by_identity: Slot::new(),
         scratch: Slot::new(),
-        cells: [const { Slot::new() }; CELLS],
+        _spare: [0; SPARE],
     };
 }
 
@@ -45,7 +39,6 @@ impl Slots {
 pub struct IndexState {
     pub(super) by_rank: Lazy,
     by_identity: Lazy,
-    by_hash: Lazy,
     /// The records' scratch slots.
     scratch: Lease,
 }
@@ -57,7 +50,6 @@ impl IndexState {
         Self {
             by_rank: Lazy::new(),
             by_identity: Lazy::new(),
-            by_hash: Lazy::new(),
             scratch: Lease::new(),
         }
     }
@@ -137,27 +129,4 @@ fn sort_on_stack(
     index: &Lazy,
 ) {
     batches::sort(len, slot, compare, || index.is_ready());
-}
-
-impl<K: Key, V> MapIndex<K, V> {
-    /// Builds the index that `find` uses, which is also the cheapest check for duplicate keys.
-    #[inline]
-    pub(super) fn build_search(self) {
-        let records = self.records;
-        if HASHES {
-            self.state.by_hash.ensure(move || lookup::build(records));
-        } else {
-            self.build_ranks();
-        }
-    }
-
-    #[inline]
-    pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static MapRecord<K, V>> {
-        if HASHES {
-            self.build_search();
-            lookup::find(self.records, query)
-        } else {
-            self.find_by_rank(query)
-        }
-    }
 }

@@ -1,8 +1,10 @@
 //! A set's records in order. The indexes behind that are built when they are first needed.
 
 use core::cmp::Ordering;
+use core::ptr;
 
-use super::{IndexState, Key, MapSite, Record, Site, SortKey, TieBreak};
+use super::{IndexState, Key, Lookup, MapSite, Record, Site, SortKey, TieBreak};
+use crate::pool;
 
 /// A set's records with their indexes. `UNIQUE` is true for a map, where two equal keys cause a panic.
 pub(crate) struct Index<K: 'static, V: 'static, const UNIQUE: bool, S: 'static = Site> {
@@ -94,11 +96,55 @@ impl<K: Key, V> MapIndex<K, V> {
         self.bisect(|rank| self.sorted(rank).key.order(query))
     }
 
-    /// The record that has the key `query`, where there is no hash table.
-    pub(super) fn find_by_rank(
-        self,
+    /// Builds `table`, or else the index that stands in for it. Either shows that no key is repeated.
+    #[inline]
+    pub(super) fn build_search(self, table: &Lookup) {
+        if pool::EXISTS && !table.is_built() {
+            table.build(self.records.len(), |number| {
+                (self.record(number).key, self.record(number).value.cast())
+            });
+        }
+        if !table.is_built() {
+            self.build_ranks();
+        }
+    }
+
+    /// The entry that has the key `query`. Once `table` is built, that does not need the `index`.
+    ///
+    /// # Safety
+    /// `table` is only ever used with this index.
+    #[inline]
+    pub(super) unsafe fn find(
+        table: &Lookup,
+        index: impl FnOnce() -> Self,
         query: K::Query<'_>,
-    ) -> Option<&'static Record<K, V, MapSite>> {
-        self.rank_of_key(query).ok().map(|rank| self.sorted(rank))
+    ) -> Option<&'static V> {
+        // SAFETY: the table is built from the map's keys, and the addresses of its entries.
+        unsafe {
+            let address = match table.find::<K>(query) {
+                Some(address) => address,
+                None => Self::search(table, index, query),
+            };
+            address.cast::<V>().as_ref()
+        }
+    }
+
+    /// The address of that entry or null, when `table` was not built. The contract is that of [`Self::find`].
+    #[cold]
+    unsafe fn search(
+        table: &Lookup,
+        index: impl FnOnce() -> Self,
+        query: K::Query<'_>,
+    ) -> *const () {
+        let index = index();
+        if pool::EXISTS {
+            index.build_search(table);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { table.find::<K>(query) }.unwrap_or_else(|| {
+            index
+                .rank_of_key(query)
+                .map_or(ptr::null(), |rank| index.sorted(rank).value.cast())
+        })
     }
 }

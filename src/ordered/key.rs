@@ -2,6 +2,7 @@
 
 use core::cmp::Ordering;
 use core::fmt::{self, Debug};
+use core::mem::MaybeUninit;
 
 use crate::Describe;
 
@@ -14,12 +15,19 @@ pub trait Key: Copy + Ord + Debug + Describe + Sync + sealed::Sealed + 'static {
     /// What `get` takes: any `&str`, or the integer.
     type Query<'a>: Copy + Ord;
 
+    /// What a search compares before it reads a key that lies elsewhere.
+    #[doc(hidden)]
+    type Screen: PartialEq;
+
+    #[doc(hidden)]
+    fn screen(hash: u64) -> Self::Screen;
     #[doc(hidden)]
     fn as_query(self) -> Self::Query<'static>;
     #[doc(hidden)]
     fn hash(query: Self::Query<'_>) -> u64;
+    /// Whether `held` is `query`. Unless it `is_full` it is all zeros, and the answer does not matter.
     #[doc(hidden)]
-    fn is(self, query: Self::Query<'_>) -> bool;
+    unsafe fn is_in(held: &MaybeUninit<Self>, is_full: bool, query: Self::Query<'_>) -> bool;
     #[doc(hidden)]
     fn order(self, query: Self::Query<'_>) -> Ordering;
     #[doc(hidden)]
@@ -60,9 +68,13 @@ fn ends(bytes: &[u8]) -> (u64, u64) {
 }
 
 /// Adds to the hash `state` the middle of a string of more than 16 bytes, which [`ends`] leaves out.
+#[inline]
 fn mix_middle(mut state: u64, bytes: &[u8]) -> u64 {
-    for word in bytes[8..bytes.len() - 1].as_chunks().0 {
-        state = mix(state, u64::from_le_bytes(*word));
+    let mut rest = &bytes[8..];
+    while rest.len() > 8 {
+        let (first, last) = ends(&rest[..rest.len().min(16)]);
+        state = mix(state ^ first, last);
+        rest = rest.get(16..).unwrap_or_default();
     }
     state
 }
@@ -71,6 +83,12 @@ impl sealed::Sealed for &'static str {}
 
 impl Key for &'static str {
     type Query<'a> = &'a str;
+    type Screen = u64;
+
+    #[inline]
+    fn screen(hash: u64) -> u64 {
+        hash
+    }
 
     #[inline]
     fn as_query(self) -> &'static str {
@@ -81,7 +99,8 @@ impl Key for &'static str {
     fn hash(query: &str) -> u64 {
         let bytes = query.as_bytes();
         let (first, last) = ends(bytes);
-        let mut state = first.wrapping_add(bytes.len() as u64);
+        // Equal hashes cost a map its table, so the length must not cancel out against a likely difference in the text.
+        let mut state = first ^ (bytes.len() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         if bytes.len() > 16 {
             state = mix_middle(state, bytes);
         }
@@ -89,11 +108,17 @@ impl Key for &'static str {
     }
 
     #[inline]
-    fn is(self, query: &str) -> bool {
+    unsafe fn is_in(held: &MaybeUninit<Self>, is_full: bool, query: &str) -> bool {
+        // SAFETY: the caller says that it is a key.
+        let held = || unsafe { held.assume_init() };
         // Short keys are compared in registers: a call to `memcmp` would double a lookup's time.
-        self.len() == query.len()
-            && ends(self.as_bytes()) == ends(query.as_bytes())
-            && (self.len() <= 16 || self == query)
+        is_full
+            && match query.len() {
+                ..=16 => {
+                    held().len() == query.len() && ends(held().as_bytes()) == ends(query.as_bytes())
+                }
+                _ => held() == query,
+            }
     }
 
     #[inline]
@@ -117,6 +142,10 @@ macro_rules! integer_keys {
 
         impl Key for $integer {
             type Query<'a> = Self;
+            type Screen = ();
+
+            #[inline]
+            fn screen(_: u64) {}
 
             #[inline]
             fn as_query(self) -> Self {
@@ -129,8 +158,9 @@ macro_rules! integer_keys {
             }
 
             #[inline]
-            fn is(self, query: Self) -> bool {
-                self == query
+            unsafe fn is_in(held: &MaybeUninit<Self>, _: bool, query: Self) -> bool {
+                // SAFETY: zeros are a number too.
+                unsafe { held.assume_init() == query }
             }
 
             #[inline]

@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::{self, Bound, RangeBounds};
 
 use super::index::MapIndex;
-use super::{Index, IndexState, Key, MapRecord, Record, ranked_iterator};
+use super::{Index, IndexState, Key, Lookup, MapRecord, ranked_iterator};
 use crate::Set;
 
 /// Entries from anywhere in the program, found by a string or an integer.
@@ -31,15 +31,34 @@ use crate::Set;
 /// Every method panics if two entries have one key. Two equal literal keys fail the build instead.
 pub struct Map<K: 'static, V: 'static> {
     records: Set<MapRecord<K, V>>,
-    state: &'static IndexState,
+    state: &'static MapState,
+}
+
+/// What a map builds at its first use.
+pub struct MapState {
+    index: IndexState,
+    by_key: Lookup,
+}
+
+impl MapState {
+    /// The state of a map that has built nothing yet.
+    #[expect(clippy::new_without_default, reason = "only statics hold this")]
+    pub const fn new() -> Self {
+        Self {
+            index: IndexState::new(),
+            by_key: Lookup::new(),
+        }
+    }
 }
 
 // SAFETY: a map hands out only keys and shared references to its entries, and its indexes are atomic.
 unsafe impl<K: Sync, V: Sync> Sync for Map<K, V> {}
 
 impl<K, V> Map<K, V> {
+    /// # Safety
+    /// No other map has `state`.
     #[doc(hidden)]
-    pub const fn __new(records: Set<MapRecord<K, V>>, state: &'static IndexState) -> Self {
+    pub const unsafe fn __new(records: Set<MapRecord<K, V>>, state: &'static MapState) -> Self {
         Self { records, state }
     }
 
@@ -54,7 +73,7 @@ impl<K: Key, V> Map<K, V> {
     fn index(&self) -> MapIndex<K, V> {
         Index {
             records: self.records.as_slice(),
-            state: self.state,
+            state: &self.state.index,
         }
     }
 
@@ -62,7 +81,8 @@ impl<K: Key, V> Map<K, V> {
     #[inline]
     #[must_use]
     pub fn get(&self, key: K::Query<'_>) -> Option<&'static V> {
-        self.index().find(key).map(Record::value)
+        // SAFETY: the table is this map's own.
+        unsafe { MapIndex::find(&self.state.by_key, || self.index(), key) }
     }
 
     /// Whether an entry has `key`.
@@ -76,7 +96,7 @@ impl<K: Key, V> Map<K, V> {
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
-        self.index().build_search();
+        self.index().build_search(&self.state.by_key);
         self.records.len()
     }
 

@@ -9,6 +9,7 @@
 mod batches;
 mod index;
 mod key;
+mod lookup;
 mod map;
 mod order;
 mod record;
@@ -19,7 +20,6 @@ when! { microcontroller {
     use small as indexes;
 } else {
     mod fast;
-    mod lookup;
     mod sort;
     use fast as indexes;
 } }
@@ -35,7 +35,8 @@ mod tests;
 pub(crate) use index::Index;
 pub use indexes::{IndexState, Slots};
 pub use key::Key;
-pub use map::{Map, MapIter};
+pub(crate) use lookup::Lookup;
+pub use map::{Map, MapIter, MapState};
 pub(crate) use order::{SortKey, TieBreak};
 pub(crate) use record::RecordSlots;
 pub use record::{MapRecord, Record};

@@ -3,9 +3,8 @@
 use core::cmp::Ordering;
 use core::ptr;
 
-use super::index::MapIndex;
 use super::slot::Slot;
-use super::{Index, Key, MapRecord, SortKey, TieBreak, batches};
+use super::{Index, SortKey, TieBreak, batches};
 use crate::gate::Lazy;
 
 /// All the RAM that the n-th record takes.
@@ -56,18 +55,5 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
     pub(super) fn rank_of(self, value: &V) -> Option<usize> {
         self.build_ranks();
         (0..self.records.len()).find(|&rank| ptr::eq(self.sorted(rank).value, value))
-    }
-}
-
-impl<K: Key, V> MapIndex<K, V> {
-    /// Builds the index that `find` uses, which also checks for duplicate keys.
-    #[inline]
-    pub(super) fn build_search(self) {
-        self.build_ranks();
-    }
-
-    #[inline]
-    pub(super) fn find(self, query: K::Query<'_>) -> Option<&'static MapRecord<K, V>> {
-        self.find_by_rank(query)
     }
 }

@@ -14,7 +14,7 @@ use fastrand::Rng;
 
 use super::batches::{self, BATCH};
 use super::sort::sort;
-use super::{Index, IndexState, Key, Record, Site, Slots};
+use super::{Index, IndexState, Key, Lookup, Record, Site, Slots};
 use crate::format::Source;
 
 fn new_record<K: 'static, V>(
@@ -44,6 +44,11 @@ fn index<const UNIQUE: bool>(rng: &mut Rng, keys: &[i32]) -> Index<i32, usize, U
         records,
         state: Box::leak(Box::new(IndexState::new())),
     }
+}
+
+fn find(table: &Lookup, index: Index<i32, usize, true>, key: i32) -> Option<&'static usize> {
+    // SAFETY: each test has a table for each index.
+    unsafe { Index::find(table, || index, key) }
 }
 
 /// Runs `check` on a fresh index, and on one whose first builder never goes on, as after a `fork`.
@@ -145,15 +150,14 @@ fn lookups_agree_with_a_btree_map() {
         let keys = &queries[..seed as usize];
         let model: BTreeMap<_, _> = keys.iter().zip(0..).collect();
 
-        first_and_late::<true>(rng, keys, |index| {
-            for query in &queries {
-                assert_eq!(
-                    index.find(*query).map(Record::value),
-                    model.get(query),
-                    "seed {seed}"
-                );
-            }
-        });
+        let (index, tables) = (index(rng, keys), [Lookup::new(), Lookup::new()]);
+        tables[1].abandon();
+        for (table, query) in tables
+            .iter()
+            .flat_map(|table| queries.iter().map(move |query| (table, query)))
+        {
+            assert_eq!(find(table, index, *query), model.get(query), "seed {seed}");
+        }
     }
 }
 
@@ -164,7 +168,7 @@ fn lookups_agree_with_a_btree_map() {
 fn a_late_lookup_never_picks_one_of_two_duplicates() {
     let index = index::<true>(&mut Rng::with_seed(0), &[5, 6, 5]);
     index.state.abandon_a_sort();
-    index.find(5);
+    find(&Lookup::new(), index, 5);
 }
 
 #[test]
@@ -281,11 +285,11 @@ fn threads_that_build_at_once_agree() {
     let keys = Vec::from_iter(0..3 * BATCH as i32);
     for seed in 0..20 {
         let index = index::<true>(&mut Rng::with_seed(seed), &keys);
-        let start = std::sync::Barrier::new(3);
+        let (start, table) = (std::sync::Barrier::new(3), Lookup::new());
         let read = || {
             start.wait();
             for (rank, &key) in keys.iter().enumerate() {
-                let value = index.find(key).unwrap().value();
+                let value = find(&table, index, key).unwrap();
                 assert_eq!((*value, index.rank_of(value)), (rank, Some(rank)));
             }
         };
@@ -295,4 +299,53 @@ fn threads_that_build_at_once_agree() {
             read();
         });
     }
+}
+
+/// Giving up would go unnoticed, since a map then bisects.
+#[test]
+#[cfg(not(miri))]
+fn keys_of_every_pattern_get_a_hash_table() {
+    fn check<K: Key>(keys: Vec<K>) {
+        let table = Lookup::new();
+        let address = |number: usize| std::ptr::without_provenance(number + 1);
+        // The last key is left out, for a search that fails.
+        table.build(keys.len() - 1, |number| (keys[number], address(number)));
+        for (number, key) in keys.iter().enumerate() {
+            let expected = if number + 1 < keys.len() {
+                address(number)
+            } else {
+                std::ptr::null()
+            };
+            // SAFETY: the table was built from such keys.
+            assert_eq!(
+                unsafe { table.find::<K>(key.as_query()) },
+                Some(expected),
+                "{key:?}"
+            );
+        }
+    }
+    for shift in (0..54).step_by(3) {
+        check((0..820_u64).map(|number| number << shift).collect());
+    }
+    check((0..500_u128).map(|number| number << 100).collect());
+    check((-128..=127_i8).collect());
+    check(Vec::from([""]));
+    let texts = |text: &dyn Fn(usize) -> String| {
+        (0..800)
+            .map(|number| &*text(number).leak())
+            .collect::<Vec<&str>>()
+    };
+    check(texts(&|number| format!("{number}")));
+    check(texts(&|number| "a".repeat(number)));
+    check(texts(&|number| "\0".repeat(number)));
+    check(texts(&|number| {
+        format!(
+            "{}{number}{}",
+            "/".repeat(number % 40),
+            "x".repeat(number % 23)
+        )
+    }));
+    check(texts(&|number| {
+        format!("/api/v1/organisations/{number:04}/members/list")
+    }));
 }

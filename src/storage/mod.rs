@@ -1,5 +1,6 @@
 //! Where a set's entries are, and how they become a slice.
 
+mod anonymous;
 pub(crate) mod section;
 mod split;
 

@@ -4,12 +4,42 @@
 //! side, so a named entry becomes an `Entry` that leads to its element's new place.
 
 use core::alloc::Layout;
+use core::mem::offset_of;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use core::{ptr, slice};
 
 use super::section;
+use crate::Set;
 use crate::format::Bounds;
+
+/// Defines functions that each stop the program with one message.
+///
+/// On wasm the code that panics is ten times the size of all else here, and shows its message only to a hook. So a
+/// release build traps instead, in a function whose name says why.
+macro_rules! failures {
+    ($($name:ident: $message:literal,)*) => {$(
+        #[cold]
+        #[inline(never)]
+        fn $name() -> ! {
+            #[cfg(all(target_arch = "wasm32", not(debug_assertions)))]
+            {
+                // Without this, the optimiser would give all of them one name.
+                core::hint::black_box($message.len());
+                core::arch::wasm32::unreachable()
+            }
+            #[cfg(not(all(target_arch = "wasm32", not(debug_assertions))))]
+            panic!($message)
+        }
+    )*};
+}
+
+failures! {
+    set_read_before_wasm_call_ctors: "a linker set was read before constructors ran: call `__wasm_call_ctors` or `_initialize` first",
+    set_read_before_all_entries_were_registered: "a linker set was read before all of its entries were registered",
+    entry_used_before_its_constructor: "an entry was used before its constructor ran",
+    no_memory_for_a_set: "no memory for a linker set",
+}
 
 /// Where a set's entries are.
 #[derive(Clone, Copy)]
@@ -36,7 +66,7 @@ impl Storage {
     /// # Safety
     /// The storage holds only values of `T`.
     #[inline]
-    pub(crate) unsafe fn entries<T>(&self) -> &'static [T] {
+    pub(crate) unsafe fn entries<T: 'static>(&self) -> &'static [T] {
         // SAFETY: the caller's promise; a registry is a static.
         unsafe {
             match self {
@@ -88,13 +118,24 @@ impl Registry {
         self.opened.store(true, Relaxed);
     }
 
+    /// `entry` is the address of `link`, through which the rest of its entry can be read too.
+    fn add(&self, link: &Link, entry: *const Link) {
+        if !self.gathered.load(Acquire).is_null() {
+            set_read_before_all_entries_were_registered();
+        }
+        link.number
+            .store(self.len.fetch_add(1, Relaxed) + 1, Relaxed);
+        link.older
+            .store(self.newest.swap(entry.cast_mut(), Relaxed), Relaxed);
+    }
+
     /// # Safety
     /// Every link leads to a `T`.
     #[inline]
-    unsafe fn entries<T>(&self) -> &'static [T] {
+    unsafe fn entries<T: 'static>(&self) -> &'static [T] {
         let mut start = self.gathered.load(Acquire);
         if start.is_null() {
-            start = self.gather(Layout::new::<T>());
+            start = self.gather(Layout::new::<T>(), offset_of!(Entry<T>, __linkage_value));
         }
         // SAFETY: `gather` filled this memory, never frees it, and lets `len` grow no more.
         unsafe { slice::from_raw_parts(start.cast(), self.len.load(Relaxed)) }
@@ -102,31 +143,30 @@ impl Registry {
 
     /// Threads that race each make a copy, and one wins. The originals are never used again.
     #[cold]
-    fn gather(&self, element: Layout) -> *mut u8 {
-        assert!(
-            self.opened.load(Relaxed),
-            "a linker set was read before constructors ran: call `__wasm_call_ctors` or `_initialize` first"
-        );
+    fn gather(&self, element: Layout, value_offset: usize) -> *mut u8 {
+        if !self.opened.load(Relaxed) {
+            set_read_before_wasm_call_ctors();
+        }
         let size = element.size();
         let start = match self.len.load(Relaxed) * size {
             0 => ptr::without_provenance_mut(element.align()),
             bytes => {
                 let block = reserve(bytes + element.align() - 1);
-                assert!(!block.is_null(), "no memory for a linker set");
+                if block.is_null() {
+                    no_memory_for_a_set();
+                }
                 block.wrapping_add(block.addr().wrapping_neg() % element.align())
             }
         };
-        let mut next = self.newest.load(Relaxed);
-        // SAFETY: links are statics.
-        while let Some(link) = unsafe { next.as_ref() } {
-            let value = link.value.load(Relaxed);
-            // SAFETY: each link has its own index below `len`, and leads to one element.
+        let mut link = self.newest.load(Relaxed);
+        for index in (0..self.len.load(Relaxed)).rev() {
+            // SAFETY: the list has `len` links, each at the start of an entry. The block has room for their values.
             unsafe {
                 start
-                    .add(link.index.load(Relaxed) * size)
-                    .copy_from(value, size)
-            };
-            next = link.older.load(Relaxed);
+                    .add(index * size)
+                    .copy_from(link.byte_add(value_offset).cast(), size);
+                link = (*link).older.load(Relaxed);
+            }
         }
         self.gathered
             .compare_exchange(ptr::null_mut(), start, AcqRel, Acquire)
@@ -167,11 +207,39 @@ fn reserve(bytes: usize) -> *mut u8 {
     malloc(bytes).cast()
 }
 
+/// An entry of a set on this back end. It dereferences to the element.
+///
+/// The odd names keep these fields from hiding the element's.
+#[repr(C)]
+pub struct Entry<T: 'static> {
+    #[doc(hidden)]
+    pub __linkage_link: Link,
+    #[doc(hidden)]
+    pub __linkage_set: &'static Set<T>,
+    #[doc(hidden)]
+    pub __linkage_value: T,
+}
+
+impl<T> Entry<T> {
+    /// Adds `entry` to its set, once: wasm runs constructors again before each exported function.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn __register(entry: &'static Self) {
+        // Entries of a named section are placed by the linker, and have no constructor.
+        if let Storage::Registry(registry) = entry.__linkage_set.storage
+            && entry.__linkage_link.number.load(Relaxed) == 0
+        {
+            // SAFETY: a registry is a static.
+            unsafe { &*registry }.add(&entry.__linkage_link, ptr::from_ref(entry).cast());
+        }
+    }
+}
+
 /// An entry's place in its set's list.
 pub struct Link {
     older: AtomicPtr<Link>,
-    value: AtomicPtr<u8>,
-    index: AtomicUsize,
+    /// Its place in the set's slice, counted from 1, or 0 before it is added.
+    number: AtomicUsize,
 }
 
 impl Link {
@@ -180,42 +248,16 @@ impl Link {
     pub const fn new() -> Self {
         Self {
             older: AtomicPtr::new(ptr::null_mut()),
-            value: AtomicPtr::new(ptr::null_mut()),
-            index: AtomicUsize::new(0),
+            number: AtomicUsize::new(0),
         }
-    }
-
-    /// Adds the entry at `value` to `storage`, once: wasm runs constructors again before each exported
-    /// function.
-    pub(crate) fn join(&'static self, storage: &Storage, value: *const u8) {
-        let Storage::Registry(registry) = *storage else {
-            unreachable!("entries of a named section are placed by the linker")
-        };
-        // SAFETY: a registry is a static.
-        let registry = unsafe { &*registry };
-        if !self.value.load(Relaxed).is_null() {
-            return;
-        }
-        assert!(
-            registry.gathered.load(Acquire).is_null(),
-            "a linker set was read before all of its entries were registered"
-        );
-        self.value.store(value.cast_mut(), Relaxed);
-        self.index
-            .store(registry.len.fetch_add(1, Relaxed), Relaxed);
-        let older = registry
-            .newest
-            .swap(ptr::from_ref(self).cast_mut(), Relaxed);
-        self.older.store(older, Relaxed);
     }
 
     /// The entry's place in its set's slice.
     #[inline]
     pub(crate) fn index(&self) -> usize {
-        assert!(
-            !self.value.load(Relaxed).is_null(),
-            "an entry was used before its constructor ran"
-        );
-        self.index.load(Relaxed)
+        match self.number.load(Relaxed) {
+            0 => entry_used_before_its_constructor(),
+            number => number - 1,
+        }
     }
 }

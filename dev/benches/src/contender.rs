@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::package::{linkage_dependency, peer_dependency};
-use crate::source::{Source, lines};
+use crate::source::{ITEMS_PER_MODULE, Source, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Contender {
@@ -50,10 +50,9 @@ static COMMANDS: std::sync::LazyLock<std::collections::HashMap<&str, &Command>> 
 ";
 
 impl Contender {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 12] = [
         ByHand,
         Set(Spelling::Entry),
-        Set(Spelling::Submit),
         Linkme,
         Inventory(1),
         Collect(1),
@@ -62,7 +61,6 @@ impl Contender {
         LinkSection,
         OrderedSet(Spelling::Entry),
         Map(Spelling::Entry),
-        Map(Spelling::Submit),
         ScatteredMap,
         HashMap,
     ];
@@ -96,21 +94,21 @@ impl Contender {
             }
             false => "None",
         };
-        self.registry(entries).with(&format!(
+        self.registry(entries, ITEMS_PER_MODULE).with(&format!(
             "fn main() {{ probe::main(&probe::Registry {{ entries: {entries}, walk, look_up: {look_up} }}) }}\n"
         ))
     }
 
-    /// A program that needs no other crate, and only checks that it has all its `entries` commands.
-    pub fn plain_program(self, entries: u32) -> Source {
-        let sum_of_ids: u64 = (0..u64::from(entries)).sum();
-        self.registry(entries).with(&format!(
-            "fn main() {{ assert_eq!(({}.count(), walk()), ({entries}, {sum_of_ids})) }}\n",
-            self.commands()
+    /// A program that needs no other crate, and only checks the sum of the ids of its `entries` commands.
+    pub fn plain_program(self, entries: u32, per_module: u32) -> Source {
+        let sum_of_ids: u64 = (1..=u64::from(entries)).sum();
+        self.registry(entries, per_module).with(&format!(
+            "fn main() {{ assert_eq!(walk(), {sum_of_ids}) }}\n"
         ))
     }
 
-    fn registry(self, entries: u32) -> Source {
+    /// The commands, and a function `walk` that sums their ids.
+    pub fn registry(self, entries: u32, per_module: u32) -> Source {
         let imports = match self {
             ByHand | HashMap | Inventory(_) | Collect(_) => "Command, run",
             _ => "COMMANDS, Command, run",
@@ -121,7 +119,7 @@ impl Contender {
                 lines(ids, |id| self.entry(id))
             )
         };
-        Source::spread(entries, module).with(&format!(
+        Source::in_modules(entries, per_module, module).with(&format!(
             "pub struct Command {{ pub name: &'static str, pub run: fn(u64) -> u64, pub id: u64 }}\n\
              fn run(argument: u64) -> u64 {{ argument + 1 }}\n\
              fn walk() -> u64 {{ {} }}\n\
@@ -191,9 +189,9 @@ impl Contender {
         }
     }
 
-    fn entry(self, id: u32) -> String {
+    pub fn entry(self, id: u32) -> String {
         let name = format!("\"command{id:05}\"");
-        let value = format!("Command {{ name: {name}, run, id: {id} }}");
+        let value = format!("Command {{ name: {name}, run, id: {} }}", id + 1);
         let named =
             |attribute: &str| format!("#[{attribute}] static COMMAND_{id}: Command = {value};");
         let ours = |spelling, parameter: &str| match spelling {

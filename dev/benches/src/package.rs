@@ -16,6 +16,15 @@ pub struct Package {
     main: String,
 }
 
+/// Follows the dependencies of a package for [`Package::wasm`].
+pub const WASM_LIBRARY: &str = "[lib]\npath = 'src/main.rs'\ncrate-type = ['cdylib']\n\
+    [profile.release]\nopt-level = 's'\nlto = true\nstrip = true";
+
+/// The line under `[dependencies]` for the code that times a registry.
+pub fn probe_dependency() -> String {
+    format!("probe.path = '{}'", repository().join("dev/benches/probe").display())
+}
+
 /// Where the packages and their shared build output go.
 fn scratch() -> PathBuf {
     repository().join("target/benchmark/packages")
@@ -38,7 +47,8 @@ impl Package {
         let mut name = label.to_lowercase();
         name.retain(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let manifest = format!(
-            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{dependencies}\n"
+            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\nautobins = {}\n[dependencies]\n{dependencies}\n",
+            !dependencies.contains(WASM_LIBRARY)
         );
         let package = Self {
             name,
@@ -90,6 +100,20 @@ impl Package {
         // A new modification time makes cargo build the crate again.
         fs::write(self.folder().join("src/main.rs"), &self.main)?;
         measure::run(self.cargo().args(["build", "--offline"]))
+    }
+
+    /// An incremental dev build, after `line` is added at the top of the first module.
+    pub fn rebuild(&self, line: &str) -> Result<Run> {
+        let module = self.folder().join("src/module_0.rs");
+        fs::write(&module, format!("{line}\n{}", fs::read_to_string(&module)?))?;
+        measure::run(self.cargo().args(["build", "--offline"]))
+    }
+
+    /// A stripped wasm module, optimised for size, of a package that has `WASM_LIBRARY` in its manifest.
+    pub fn wasm(&self, flags: &str) -> Result<PathBuf> {
+        const TARGET: &str = "wasm32-unknown-unknown";
+        measure::run(self.cargo().args(["build", "--offline", "--release", "--target", TARGET]).env("RUSTFLAGS", flags))?;
+        Ok(scratch().join(format!("target/{TARGET}/release/{}.wasm", self.name)))
     }
 
     /// A dev build of this crate and all its dependencies, into an empty folder.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use linkage_testkit::targets::Target;
+use linkage_testkit::targets::{Target, run_with_windows_dylibs};
 use linkage_testkit::{Build, Linker, Package, Profile, Run, repository};
 use serde_json::Value;
 
@@ -59,21 +59,8 @@ fn a_registry_is_complete_and_in_order_across_dylibs() {
 
 #[test]
 fn and_across_windows_dlls() {
-    let target = Target::WindowsGnu;
-    let build = target.configure(Build::new(&program()));
-    let program = build.build();
-    let runner = build.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "dirname");
-    let output = runner.cargo("run", &[]).stdout;
-    for name in ["collecting.dll", "submitting.dll"] {
-        let built = Path::new(output.trim_end()).join("deps").join(name);
-        fs::copy(built, program.folder().join(name)).unwrap();
-    }
-    for name in ["libgcc_s_seh-1.dll", "libwinpthread-1.dll"] {
-        let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
-        let found = compiler.arg(format!("-print-file-name={name}")).succeed();
-        fs::copy(found.stdout.trim_end(), program.folder().join(name)).unwrap();
-    }
-    assert_eq!(target.run(&program), COMPLETE);
+    let printed = run_with_windows_dylibs(&program(), &["collecting", "submitting"]);
+    assert_eq!(printed, COMPLETE);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What crosses the boundary of a Rust `dylib` is right, or fails the link with the remedy.
 
-use linkage_testkit::targets::Target;
+use linkage_testkit::targets::{Target, run_with_windows_dylibs};
 use linkage_testkit::{Build, Linker, Package, Profile};
 
 const FRAMEWORK: &str = r#"
@@ -107,6 +107,12 @@ fn within_one_dylib_everything_works() {
             "{linker:?}"
         );
     }
+}
+
+#[test]
+fn and_within_one_windows_dll() {
+    let program = program("").dependency_as("framework", &bundle());
+    assert_eq!(run_with_windows_dylibs(&program, &["bundle"]), BUNDLED);
 }
 
 #[test]

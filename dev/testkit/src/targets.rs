@@ -30,3 +30,4 @@ macro_rules! for_targets {
         }
     )*};
 }
+pub use wine::run_with_windows_dylibs;

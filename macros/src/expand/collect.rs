@@ -41,7 +41,7 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
     };
     let texts = sets::texts(name, spelling.clone());
     let description = describe::if_described(krate, &syn::Type::Verbatim(alias.to_token_stream()));
-    let claim = cx.claim(&format!(
+    let claim = cx.claim_against_twin(&format!(
         "linkage.two_crates_that_look_alike_collect.{}.{}",
         plain(name),
         id.text()
@@ -107,7 +107,7 @@ pub fn submit(cx: &Context, submission: &Submission) -> TokenStream {
     let own = ident("__LINKAGE_RECORD");
     let element = Element {
         set: &quote!(#private::submitted::SHARED),
-        anchor: &site.anchor,
+        anchor: &cx.anchor(&site),
         head: &TokenStream::new(),
         name: &own,
         ty: &quote!(#private::submitted::Member),

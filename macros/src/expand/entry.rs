@@ -82,7 +82,7 @@ pub fn undefined(item: &Static) -> Subject {
 pub struct Element<'a> {
     /// The set's static.
     pub set: &'a dyn ToTokens,
-    /// The anchor of its [`Site`].
+    /// What [`Context::anchor`] gave for it.
     pub anchor: &'a dyn ToTokens,
     /// Its attributes and visibility.
     pub head: &'a dyn ToTokens,
@@ -106,10 +106,7 @@ impl Element<'_> {
         } = self;
         let private = &cx.private;
         if cx.target.gathers_by_constructor(place) {
-            let (register, anchor) = (
-                cx.early(&quote!(#private::Entry::__register(&#name))),
-                cx.anchor(anchor),
-            );
+            let register = cx.early(&quote!(#private::Entry::__register(&#name)));
             return quote! {
                 #head static #name: #private::Entry<#ty> = {
                     #register #anchor #checks
@@ -149,7 +146,9 @@ pub fn arms(cx: &Context, set: &DeclaredSet) -> TokenStream {
     let first = images::first_entry(cx, set, &quote!($set));
     let named = Element {
         set: &quote!($set),
-        anchor: &quote!($anchor),
+        anchor: &cx
+            .export_anchor(&quote!($anchor))
+            .map(|anchor| quote!($(#anchor)?)),
         head: &quote!($($head)*),
         name: &quote!($name),
         ty: &quote!($ty),
@@ -165,8 +164,8 @@ pub fn arms(cx: &Context, set: &DeclaredSet) -> TokenStream {
     };
     let (named, unnamed) = (named.define(cx, &place), unnamed.define(cx, &place));
     quote! {
-        (entry [$set:path] [] $site:tt $anchor:tt static [$($head:tt)*] $name:tt [$ty:ty] [$($doubt:tt)?] $lints:tt { $value:expr }) => { #named };
-        (entry [$set:path] [] $site:tt $anchor:tt value { $value:expr }) => { #unnamed };
+        (entry [$set:path] [] $site:tt $unique:tt [$($anchor:tt)?] static [$($head:tt)*] $name:tt [$ty:ty] [$($doubt:tt)?] $lints:tt { $value:expr }) => { #named };
+        (entry [$set:path] [] $site:tt $unique:tt [$($anchor:tt)?] value { $value:expr }) => { #unnamed };
     }
 }
 
@@ -188,7 +187,7 @@ pub fn answer(
         };
         let element = Element {
             set: path,
-            anchor: &site.anchor,
+            anchor: &cx.anchor(site),
             head: &TokenStream::new(),
             name: &own,
             ty: &declared(cx, path, "Stored"),

@@ -99,7 +99,8 @@ pub fn contribute(cx: &Context, set: &DeclaredSet, path: &TokenStream) -> Option
             ..
         } = Storage::new(cx, &set.place(), &declared(cx, path, "Stored"));
         let (krate, private, presence) = (&cx.krate, &cx.private, ident("__LINKAGE_PRESENCE"));
-        let (lead, function) = announce(cx, &presence, &directives, &TokenStream::new());
+        let id = Identity::hash(&[&compilation::this_crate().text(), &set.id.text()]).text();
+        let (lead, function) = announce(cx, &id, &presence, &directives, &TokenStream::new());
         in_block(&quote! {
             #items #lead
             static #presence: #private::Announcement = #private::Announcement {
@@ -114,12 +115,13 @@ pub fn contribute(cx: &Context, set: &DeclaredSet, path: &TokenStream) -> Option
 /// That starts with an `Announcement`, whose `directives` are the second result.
 pub fn announce(
     cx: &Context,
+    id: &str,
     presence: &Ident,
     directives: &str,
     operands: &TokenStream,
 ) -> (TokenStream, TokenStream) {
     let private = &cx.private;
-    let items = match cx.target.format.announcement() {
+    let items = match cx.target.format.announcement(id) {
         _ if cx.target.is_portable => cx.plain_directives(directives),
         Announcement::Note(note) if cx.target.has_assembler => {
             let template = format!("{directives}{note}");

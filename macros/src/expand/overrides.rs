@@ -102,7 +102,7 @@ fn strong_alias(cx: &Context, weak: &DeclaredWeak, target: &Aliased) -> TokenStr
 
 /// Has an early constructor write `__LINKAGE_OVERRIDE`, which is a `ty`, over the default.
 fn overwrite(cx: &Context, weak: &DeclaredWeak, site: &Site, ty: &TokenStream) -> TokenStream {
-    let (private, symbol, anchor) = (&cx.private, &weak.symbol, cx.anchor(&site.anchor));
+    let (private, symbol, anchor) = (&cx.private, &weak.symbol, cx.anchor(site));
     let write = cx.early(&quote! {
         unsafe extern "Rust" {
             #[link_name = #symbol]

@@ -10,12 +10,20 @@ use crate::identity::Identity;
 use crate::parse::marker::{Marker, Owner};
 use crate::parse::requests::{Placement, Visibility};
 use crate::parse::{Function, label};
+use crate::validate::functions::can_be_declared;
 
 /// The function, and the items that go in a block beside it.
 pub fn free(cx: &Context, placement: &Placement, function: Function) -> (TokenStream, TokenStream) {
     let path = ours(&function.name).into_token_stream();
     let keep = keep(cx, placement, &function, &path);
-    match (placement.section(), &placement.align) {
+    let shared = placement
+        .align
+        .as_ref()
+        .and_then(|align| cx.target.format.aligned_jumps(align.value));
+    let section = placement
+        .section()
+        .or(shared.filter(|_| can_be_declared(&function)));
+    match (section, &placement.align) {
         (Some(section), Some(align)) => (
             behind_aligned_jump(cx, placement, function, &section, align.value),
             keep,
@@ -139,7 +147,7 @@ fn direct(cx: &Context, placement: &Placement, mut function: Function) -> TokenS
 }
 
 /// Only the first function of a shared section can be aligned from within. So the user's name is declared
-/// at an aligned jump to the function.
+/// at an aligned jump to the function, in `section`.
 fn behind_aligned_jump(
     cx: &Context,
     placement: &Placement,

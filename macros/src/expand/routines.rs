@@ -107,7 +107,7 @@ pub fn register(
     let symbol = in_flash.then(|| record_symbol(phase, id));
     let element = Element {
         set: &quote!(#private::#table::SHARED),
-        anchor: &site.anchor,
+        anchor: &cx.anchor(&site),
         head: &symbol.map(|symbol| quote!(#[unsafe(export_name = #symbol)])),
         name: &own,
         ty: &quote!(#private::RoutineRecord),
@@ -142,7 +142,7 @@ fn once_per_crate(cx: &Context, phase: Phase) -> Option<TokenStream> {
             "linkage.two_crates_that_look_alike_have_{name}_functions.{}",
             id.text()
         );
-        items = in_block(&cx.claim(&claim));
+        items = in_block(&cx.claim_against_twin(&claim));
     }
     if cx.target.runs_from_flash {
         let (krate, private) = (&cx.krate, &cx.private);

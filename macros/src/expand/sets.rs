@@ -77,7 +77,7 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
             format!("linkage.two_sets_have_the_hash.{id}"),
         ] {
             match cx.target.has_assembler {
-                true => storage.directives += &cx.target.format.claim(&claim),
+                true => storage.directives += &cx.target.format.claim_against_twin(&claim),
                 false => items.extend(cx.claim(&claim)),
             }
         }
@@ -106,7 +106,8 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
         quote!(unsafe { #krate::Set::<#stored>::__new(#storage, ::core::ptr::null()) })
     } else {
         let own = ident("__LINKAGE_DECLARATION");
-        let (lead, function) = images::announce(cx, &own, &storage.directives, &storage.operands);
+        let (lead, function) =
+            images::announce(cx, &id, &own, &storage.directives, &storage.operands);
         items.extend(quote! {
             #lead
             #[used]
@@ -122,13 +123,18 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
             None => quote!(unsafe { #own.set::<#stored>() }),
         }
     };
-    let (kind, ty) = (ident(set.kind.name()), &item.ty);
+    let ty = &item.ty;
     let value = match set.kind {
         SetKind::Set if shape.element.is_none() => quote!(#private::aliased::<#ty>(#elements)),
         SetKind::Set => elements,
-        _ => quote! {
+        SetKind::OrderedSet => quote! {
             static __LINKAGE_STATE: #private::IndexState = #private::IndexState::new();
-            #krate::#kind::__new(#elements, &__LINKAGE_STATE)
+            #krate::OrderedSet::__new(#elements, &__LINKAGE_STATE)
+        },
+        // SAFETY: the state is this map's own.
+        SetKind::Map => quote! {
+            static __LINKAGE_STATE: #private::MapState = #private::MapState::new();
+            unsafe { #krate::Map::__new(#elements, &__LINKAGE_STATE) }
         },
     };
     quote!({ #items #value })

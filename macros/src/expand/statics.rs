@@ -54,8 +54,10 @@ pub fn expand(
         } else {
             cx.retain_address(&quote!(&raw const #name), label(&name))
         };
-        let (allow, items) = (item.attributes.lints(), in_block(&items));
-        beside = Some(quote!(#allow #items));
+        beside = (!items.is_empty()).then(|| {
+            let (allow, items) = (item.attributes.lints(), in_block(&items));
+            quote!(#allow #items)
+        });
         written = item.to_token_stream();
     }
     let definition = if let Some(declaration) = &requests.set {

@@ -140,6 +140,14 @@ impl Context {
         }
     }
 
+    /// The same for a name that only a crate of the same identity could also claim.
+    pub fn claim_against_twin(&self, name: &str) -> TokenStream {
+        match self.target.has_assembler {
+            true => self.plain_directives(&self.target.format.claim_against_twin(name)),
+            false => self.claim(name),
+        }
+    }
+
     /// Claims a map's literal key. Only an assembler takes a name that reads as a sentence.
     pub fn claim_key(&self, key: &str, set: &str, id: &str) -> TokenStream {
         self.claim(&match self.target.has_assembler {
@@ -164,7 +172,7 @@ impl Context {
     ) -> TokenStream {
         let format = &self.target.format;
         // Under fat LTO a second alias of one name would replace the first without a word.
-        let claim = format.claim(&format!(
+        let claim = format.claim_against_twin(&format!(
             "linkage.two_items_have_the_symbol.{}",
             plain(name)
         ));
@@ -233,14 +241,22 @@ impl Context {
     pub fn retain(&self, name: &dyn ToTokens, label: String) -> TokenStream {
         let (keep, anchor) = (
             self.keep(&quote!(&raw const #name)),
-            self.anchor(&Site::named(label).anchor),
+            self.target
+                .format
+                .anchor()
+                .and_then(|_| self.anchor(&Site::named(label))),
         );
         quote!(#keep #anchor)
     }
 
     /// Makes wasm-ld load this object file from its rlib. `#[used]` does not, so the file's constructors
-    /// would be lost; an export does. `unique` is the anchor of a [`Site`].
-    pub fn anchor(&self, unique: &dyn ToTokens) -> Option<TokenStream> {
+    /// would be lost; an export does.
+    pub fn anchor(&self, site: &Site) -> Option<TokenStream> {
+        self.export_anchor(&site.needed_anchor()?)
+    }
+
+    /// That export. `unique` is the anchor of a [`Site`].
+    pub fn export_anchor(&self, unique: &dyn ToTokens) -> Option<TokenStream> {
         let (prefix, item) = match self.target.format.anchor()? {
             Anchor::Static => (
                 "linkage:",

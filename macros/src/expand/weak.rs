@@ -88,7 +88,7 @@ impl DeclaredWeak {
             + &self.visibility(cx);
         let (alias, claim) = (
             cx.late_directives(&directives, default),
-            in_block(&cx.claim(&claim)),
+            in_block(&cx.claim_against_twin(&claim)),
         );
         quote!(#alias #claim)
     }

@@ -41,6 +41,26 @@ pub fn this_crate() -> Identity {
     CRATE.unwrap_or_else(|| Identity::hash(&[&cargo("CARGO_CRATE_NAME"), &package()]))
 }
 
+/// Differs between two crates that [`this_crate`] takes for one, as they differ in their root file or in an option.
+/// It changes with every edit of that file, so only what must tell such twins apart may depend on it.
+pub fn fingerprint() -> Identity {
+    static FINGERPRINT: LazyLock<Identity> = LazyLock::new(|| {
+        let mut parts = arguments();
+        for part in &mut parts {
+            if part.ends_with(".rs") {
+                *part = fs::read_to_string(&part).unwrap_or_default();
+            } else if part.contains(['/', '\\']) {
+                // A path depends on where the checkout lies.
+                part.clear();
+            }
+        }
+        // Cargo passes the terminal's width.
+        parts.retain(|part| !part.starts_with("--diagnostic-width"));
+        Identity::hash(&Vec::from_iter(parts.iter().map(String::as_str)))
+    });
+    *FINGERPRINT
+}
+
 /// What Cargo says of the crate being compiled. Without Cargo it is empty.
 pub fn cargo(variable: &str) -> String {
     env::var(variable).unwrap_or_default()
@@ -71,6 +91,17 @@ pub fn is_final() -> bool {
     let is_library =
         |argument: &String| matches!(argument.rsplit('=').next(), Some("lib" | "rlib"));
     CRATE.is_some() && !arguments().iter().any(is_library)
+}
+
+/// Whether the crate's object files go to the linker as they are, and not in an archive that it picks from.
+pub fn is_linked_directly() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        is_final()
+            && !arguments()
+                .iter()
+                .any(|argument| argument.contains("staticlib"))
+    });
+    *ANSWER
 }
 
 /// What `--target` says, if rustc was given one.

@@ -109,6 +109,11 @@ impl Site {
         Self { ordinal, ..site }
     }
 
+    /// The anchor, if the linker could leave this crate's object files out without it.
+    pub fn needed_anchor(&self) -> Option<&str> {
+        (!compilation::is_linked_directly()).then_some(&self.anchor)
+    }
+
     /// All but the anchor, as one word.
     pub fn text(&self) -> String {
         let (line, column) = self.position.unwrap_or_default();

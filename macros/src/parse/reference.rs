@@ -71,7 +71,8 @@ impl Reference {
                         .zip(position.contents())
                         .map(|(word, value)| Worded { word, value }),
                     site: Site::from_text(&message.text()?, message.text()?)?,
-                    subject: Subject::read(message)?,
+                    // The needed anchor is for the arms of a set's macro, which cannot work it out.
+                    subject: message.token().and_then(|_| Subject::read(message))?,
                 }
             }
             "contribute" => Purpose::Contribute,
@@ -107,8 +108,8 @@ impl ToTokens for Reference {
                 let position = position
                     .as_ref()
                     .map(|Worded { word, value }| quote!(#word { #value }));
-                let (site, anchor) = (site.text(), &site.anchor);
-                quote!(entry [#path] [#position] #site #anchor #subject)
+                let (needed, anchor, site) = (site.needed_anchor(), &site.anchor, site.text());
+                quote!(entry [#path] [#position] #site #anchor [#needed] #subject)
             }
             Purpose::Contribute => quote!(contribute [#path]),
             Purpose::Override { site, subject } => {

@@ -65,7 +65,7 @@ impl Format for Coff {
         }
     }
 
-    fn announcement(&self) -> Announcement {
+    fn announcement(&self, _id: &str) -> Announcement {
         Announcement::Pointer(".lksets")
     }
 

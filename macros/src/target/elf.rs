@@ -144,12 +144,13 @@ impl Format for Elf {
     /// relocation and stays read-only. It is to a local name, as a `dylib` may export the record's own.
     ///
     /// Firmware is one image, and a note could precede its vector table.
-    fn announcement(&self) -> Announcement {
+    fn announcement(&self, id: &str) -> Announcement {
+        let local = self.local(&format!("presence_{id}"));
         match self.is_hosted() {
-            true => Announcement::Note(
-                ".set .Llinkage_presence, {presence}\n.pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
-                 .asciz \"linkage\"\n.long .Llinkage_presence - .\n.popsection\n",
-            ),
+            true => Announcement::Note(format!(
+                ".set {local}, {{presence}}\n.pushsection .note.linkage,\"aR\",%note\n.balign 4\n.long 8, 4, 1\n\
+                 .asciz \"linkage\"\n.long {local} - .\n.popsection\n"
+            )),
             false => Announcement::None,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Announcement, Edges, Format, Layout, Notes, Place, Role, Trigger, is_in};
 use crate::identity::Identity;
-use crate::identity::compilation::{repeats, this_crate};
+use crate::identity::compilation::{fingerprint, repeats, this_crate};
 use crate::message::Phase;
 
 pub struct MachO;
@@ -36,7 +36,7 @@ impl Format for MachO {
         (name.len() > 16).then_some("a Mach-O section's name has at most 16 bytes; shorten it")
     }
 
-    fn announcement(&self) -> Announcement {
+    fn announcement(&self, _id: &str) -> Announcement {
         Announcement::Pointer("__DATA,__linkage_sets")
     }
 
@@ -111,13 +111,17 @@ impl Format for MachO {
         format!("__TEXT,__lk{id},regular,pure_instructions")
     }
 
+    fn aligned_jumps(&self, align: u32) -> Option<String> {
+        Some(format!("__TEXT,__lkalign{align}"))
+    }
+
     /// Has the assembler count them, as only it knows what shares an object file. Given too many
     /// sections, LLVM 21 writes a malformed file.
     fn count_section(&self) -> String {
         let count = self.local("sections");
         format!(
             ".ifndef {count}\n.set {count}, 0\n.endif\n.if {count} == {MOST_SECTIONS}\n\
-             .error \"linkage: more than {MOST_SECTIONS} sets and aligned functions are in one object file, and Mach-O has no room for \
+             .error \"linkage: more than {MOST_SECTIONS} sets and aligned methods are in one object file, and Mach-O has no room for \
              their sections; spread them over more crates, and do without fat LTO\"\n\
              .endif\n.set {count}, {count} + 1\n"
         )
@@ -154,15 +158,25 @@ impl Format for MachO {
         format!(".globl {symbol}\n.weak_definition {symbol}\n.set {symbol}, {value} + 0\n")
     }
 
+    fn claim(&self, name: &str) -> String {
+        self.witnessed_claim(name, this_crate())
+    }
+
+    fn claim_against_twin(&self, name: &str) -> String {
+        self.witnessed_claim(name, fingerprint())
+    }
+}
+
+impl MachO {
     /// With `-dead_strip`, ld64 only warns of a duplicate in an archive, and discards one of the two. But
     /// `.alt_entry` makes it discard the symbol before that one too. So each claim follows a witness with a
-    /// name of its own, and a reference to a discarded witness is an error.
+    /// name that only `claimant` has, and a reference to a discarded witness is an error.
     ///
     /// The reference is in another section, or the assembler would resolve it.
-    fn claim(&self, name: &str) -> String {
+    fn witnessed_claim(&self, name: &str, claimant: Identity) -> String {
         let repeats = repeats(format!("claim:{name}")).to_string();
         let release = env!("CARGO_PKG_VERSION");
-        let id = Identity::hash(&[&this_crate().text(), release, name, &repeats]).text();
+        let id = Identity::hash(&[&claimant.text(), release, name, &repeats]).text();
         let witness = format!("{name}.{id}");
         let byte = |name| {
             format!(

@@ -232,7 +232,7 @@ pub enum Notes {
 /// How a loaded image's headers lead to the presence record of a set.
 pub enum Announcement {
     /// Directives that write a note which leads to the operand `{presence}`.
-    Note(&'static str),
+    Note(String),
     /// A pointer in this section.
     Pointer(&'static str),
     None,
@@ -273,7 +273,8 @@ pub trait Format {
         None
     }
 
-    fn announcement(&self) -> Announcement;
+    /// `id` is unique in the program.
+    fn announcement(&self, id: &str) -> Announcement;
 
     fn notes(&self) -> Notes;
 
@@ -308,6 +309,11 @@ pub trait Format {
     /// A section that holds only the function `id`.
     fn own_code_section(&self, id: &str) -> String {
         format!(".text.linkage_{id}")
+    }
+
+    /// Where sections are scarce, the one that all jumps to functions of alignment `align` share.
+    fn aligned_jumps(&self, _align: u32) -> Option<String> {
+        None
     }
 
     /// Directives that fail if this object file has no room for one more section of ours.
@@ -403,6 +409,11 @@ pub trait Format {
     /// Says that `name`, which is defined elsewhere, must be in this image.
     fn hidden_reference(&self, _name: &str) -> String {
         String::new()
+    }
+
+    /// As [`Self::claim`], for a name that only a crate of the same identity could also claim.
+    fn claim_against_twin(&self, name: &str) -> String {
+        self.claim(name)
     }
 
     /// Defines `name` as a symbol of no size, so that a second definition fails the link.

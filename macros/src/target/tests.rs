@@ -101,7 +101,7 @@ fn our_own_sections_need_unsafe_or_cannot_be_named() {
         if let Notes::Loaded(section) | Notes::Unloaded(section) = target.format.notes() {
             sections.push(section.to_owned());
         }
-        if let Announcement::Pointer(section) = target.format.announcement() {
+        if let Announcement::Pointer(section) = target.format.announcement(ID) {
             sections.push(section.to_owned());
         }
         for section in sections {

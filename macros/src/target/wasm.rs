@@ -33,7 +33,7 @@ impl Format for Wasm {
         Some("wasm has no sections in memory; remove `section` for this target with `cfg_attr`")
     }
 
-    fn announcement(&self) -> Announcement {
+    fn announcement(&self, _id: &str) -> Announcement {
         Announcement::None
     }
 

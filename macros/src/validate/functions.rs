@@ -239,6 +239,16 @@ fn moved(placement: &Placement, word: &Ident, function: &Function, errors: &mut 
     }
 }
 
+/// Whether callers could reach `function` through a declaration of its signature.
+pub fn can_be_declared(function: &Function) -> bool {
+    let mut errors = Errors::default();
+    fits_pointer(function, &function.name, &mut errors);
+    // A lifetime that only the result names does not fit a function pointer.
+    !errors.any()
+        && function.generics.params.is_empty()
+        && function.attribute("target_feature").is_none()
+}
+
 /// Callers of a function that `word` moves reach it through a declaration. The two are checked against one
 /// pointer type, so the signature must fit in one.
 fn fits_pointer(function: &Function, word: &Ident, errors: &mut Errors) {

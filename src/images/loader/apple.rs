@@ -1,4 +1,4 @@
-//! Finds images with dyld, and their sets by the section that `__announce!` fills.
+//! Finds images with dyld, and their sets by the section of presence records.
 
 #[path = "dlopen.rs"]
 mod dlopen;

@@ -1,4 +1,4 @@
-//! Finds images with `dl_iterate_phdr`, and their sets by the notes that `__announce!` leaves.
+//! Finds images with `dl_iterate_phdr`, and their sets by the notes that lead to presence records.
 
 #[path = "dlopen.rs"]
 mod dlopen;

@@ -1,4 +1,4 @@
-//! Finds images in the process's module list, and their sets by the section that `__announce!` fills.
+//! Finds images in the process's module list, and their sets by the section of presence records.
 
 use core::ffi::c_void;
 use core::{ptr, slice};
@@ -17,14 +17,12 @@ use object::pe::ImageNtHeaders64 as NtHeaders;
 use object::read::pe::{ImageNtHeaders, ImageOptionalHeader};
 
 use crate::format::{COFF_PRESENCES, Presence};
+use crate::kernel32::{FROM_ADDRESS, GetModuleHandleExW, PIN};
 
 pub(crate) const EXISTS: bool = true;
 
 /// A module's handle is the address of its headers.
 type Module = *mut c_void;
-
-const PIN: u32 = 1;
-const FROM_ADDRESS: u32 = 4;
 
 #[link(name = "kernel32")]
 unsafe extern "system" {
@@ -35,7 +33,6 @@ unsafe extern "system" {
         bytes: u32,
         needed: *mut u32,
     ) -> i32;
-    fn GetModuleHandleExW(flags: u32, address: *const u16, module: *mut Module) -> i32;
     fn GetModuleFileNameW(module: Module, name: *mut u16, capacity: u32) -> u32;
     fn LoadLibraryW(name: *const u16) -> Module;
     fn FreeLibrary(module: Module) -> i32;
@@ -147,6 +144,7 @@ fn list() -> Vec<Module> {
 pub(crate) fn images() -> impl Iterator<Item = Held> {
     list().into_iter().filter_map(|address| {
         let module = Reference::new(address, 0)?;
+        // An image without sets is left alone. The addresses hold only once it is settled, so they are read again.
         module.presences()?;
         let mut name = vec![0; 1 << 15];
         // SAFETY: the module is held, and the vector has that capacity.

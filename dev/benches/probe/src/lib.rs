@@ -1,6 +1,6 @@
 //! The part of a benchmarked registry that is the same for all of them.
 //!
-//! Nothing here is generic, so none of it counts towards a registry's compile time.
+//! A registry calls nothing generic here, so none of it counts towards a registry's compile time.
 
 use std::env;
 use std::hint::black_box;
@@ -10,7 +10,7 @@ use cpu_time::ThreadTime;
 
 /// What a registry can do. The loops are the registry's own, so its code inlines into them.
 pub struct Registry {
-    /// Its commands have the ids `0..entries`.
+    /// Its commands have the ids `1..=entries`.
     pub entries: u64,
     /// Sums the ids of all commands.
     pub walk: fn() -> u64,
@@ -27,13 +27,13 @@ pub fn main(registry: &Registry) {
     let nanoseconds = match &*task {
         "walk" => per_entry(registry, &registry.walk),
         "look-up" => {
-            let (look_up, names) = (look_up(), shuffled_names(registry.entries));
+            let (look_up, names) = (look_up(), Vec::from_iter(shuffled(0..registry.entries).into_iter().map(name)));
             per_entry(registry, &|| look_up(black_box(&names)))
         }
         "first-walk" => once(registry.sum_of_ids(), &registry.walk),
         "first-look-up" => {
             let (look_up, names) = (look_up(), [name(registry.entries - 1)]);
-            once(registry.entries - 1, &|| look_up(black_box(&names)))
+            once(registry.entries, &|| look_up(black_box(&names)))
         }
         other => panic!("unknown task {other}"),
     };
@@ -42,19 +42,13 @@ pub fn main(registry: &Registry) {
 
 impl Registry {
     fn sum_of_ids(&self) -> u64 {
-        (0..self.entries).sum()
+        (1..=self.entries).sum()
     }
 }
 
+/// The name of the command whose id is one more.
 fn name(id: u64) -> String {
     format!("command{id:05}")
-}
-
-/// Every name once, on the heap and in an order that no prefetcher follows.
-fn shuffled_names(entries: u64) -> Vec<String> {
-    let mut ids: Vec<_> = (0..entries).collect();
-    fastrand::Rng::with_seed(1).shuffle(&mut ids);
-    ids.into_iter().map(name).collect()
 }
 
 fn once(expected: u64, task: &dyn Fn() -> u64) -> f64 {
@@ -78,4 +72,27 @@ fn time(passes: u64, expected: u64, pass: &dyn Fn() -> u64) -> Duration {
         assert_eq!(black_box(pass)(), expected, "the registry lost entries");
     }
     start.elapsed()
+}
+
+/// Prints a line for `task`: its name, then the nanoseconds for each of its `steps` with each of the `ways`. The
+/// ways must agree on their result, and take turns.
+pub fn race(task: &str, steps: usize, ways: &[&dyn Fn() -> u64]) {
+    // A batch is short enough to fit between two context switches.
+    let expected = ways[0]();
+    let passes = (300_000 / time(1, expected, ways[0]).as_nanos().max(1)).max(1) as u64;
+    let mut fastest = vec![Duration::MAX; ways.len()];
+    for _ in 0..30 {
+        for (way, fastest) in ways.iter().zip(&mut fastest) {
+            *fastest = time(passes, expected, way).min(*fastest);
+        }
+    }
+    let each = |time: &Duration| (time.as_nanos() as f64 / passes as f64 / steps as f64).to_string();
+    println!("{task}\t{}", Vec::from_iter(fastest.iter().map(each)).join("\t"));
+}
+
+/// `items` in an order that no prefetcher follows.
+pub fn shuffled<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    fastrand::Rng::with_seed(1).shuffle(&mut items);
+    items
 }

@@ -6,18 +6,17 @@ mod rows;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::value_parser;
+use clap::{ValueEnum, value_parser};
 
+use crate::contender::Contender;
 use crate::package::Package;
-use crate::ratio;
 use crate::table::Table;
 use programs::Program;
-use rows::Row;
+use rows::{Row, Start};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// What to measure.
-    #[arg(default_values = ["entries", "sets", "init", "cold"])]
+    /// What to measure. The default is all.
     rows: Vec<Row>,
     /// How often to build each program. Its least time counts.
     #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
@@ -28,14 +27,14 @@ pub struct Options {
 struct Timed {
     label: String,
     package: Package,
+    registry: Option<Contender>,
     cpu: Duration,
     elapsed: Duration,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let headings = ["Dev build of", "With", "Measured", "Against"];
-    let mut table = Table::new(headings.into_iter().chain(ratio::HEADINGS));
-    for &row in &options.rows {
+    let mut table = Table::new(["Dev build of", "With", "Measured", "Against", "Ratio"]);
+    for &row in if options.rows.is_empty() { Row::value_variants() } else { &options.rows } {
         compare(row, options.rounds, &mut table)?;
     }
     print!("{table}");
@@ -45,7 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
 /// Times one row's programs, and adds a line to `table` for each of ours.
 fn compare(row: Row, rounds: u32, table: &mut Table) -> Result<()> {
     let comparison = row.comparison();
-    let (title, is_cold) = (comparison.title, comparison.is_cold);
+    let (title, start) = (comparison.title, comparison.start);
     eprintln!("{title}: dependencies");
     let prepare = |programs: Vec<Program>| -> Result<Vec<Timed>> {
         let timed = programs.into_iter().map(|one| Timed::prepare(row, one));
@@ -54,9 +53,9 @@ fn compare(row: Row, rounds: u32, table: &mut Table) -> Result<()> {
     let (mut ours, mut peers) = (prepare(comparison.ours)?, prepare(comparison.peers)?);
 
     // The programs take turns, so that a busy moment does not spoil every build of one of them.
-    for _ in 0..rounds {
+    for round in 0..rounds {
         for timed in ours.iter_mut().chain(&mut peers) {
-            let cpu = timed.build(is_cold)?;
+            let cpu = timed.build(start, round)?;
             eprintln!("{title}: {}, {cpu:.2?}", timed.label);
         }
     }
@@ -66,19 +65,18 @@ fn compare(row: Row, rounds: u32, table: &mut Table) -> Result<()> {
         let best = best.context("the row has no peer")?;
         for timed in &ours {
             let (measured, against) = (time(timed).as_secs_f64(), time(best).as_secs_f64());
-            let cells = [
+            table.row([
                 title.to_owned(),
                 timed.label.clone(),
                 format!("{measured:.2} s"),
                 format!("{}, {against:.2} s", best.label),
-            ];
-            let verdict = ratio::cells(measured / against, comparison.limit);
-            table.row(cells.into_iter().chain(verdict));
+                format!("{:.2}", measured / against),
+            ]);
         }
         Ok(())
     };
     add_lines(title, |timed| timed.cpu)?;
-    if is_cold {
+    if start == Start::Cold {
         // Cargo builds dependencies side by side, so CPU time does not tell how long the user waits.
         add_lines(&format!("{title}, elapsed"), |timed| timed.elapsed)?;
     }
@@ -93,16 +91,18 @@ impl Timed {
         Ok(Self {
             label: program.label,
             package,
+            registry: program.registry,
             cpu: Duration::MAX,
             elapsed: Duration::MAX,
         })
     }
 
     /// Builds the program once more, and returns the CPU time of that build.
-    fn build(&mut self, is_cold: bool) -> Result<Duration> {
-        let run = match is_cold {
-            true => self.package.build_cold()?,
-            false => self.package.compile()?,
+    fn build(&mut self, start: Start, round: u32) -> Result<Duration> {
+        let run = match (start, self.registry) {
+            (Start::Cold, _) => self.package.build_cold()?,
+            (Start::Incremental, Some(registry)) => self.package.rebuild(&registry.entry(50_000 + round))?,
+            _ => self.package.compile()?,
         };
         self.cpu = self.cpu.min(run.cpu);
         self.elapsed = self.elapsed.min(run.elapsed);

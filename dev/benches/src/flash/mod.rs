@@ -16,9 +16,12 @@ const CORES: [(&str, &str); 2] = [
     ("Cortex-M0", "thumbv6m-none-eabi"),
 ];
 
-pub fn run() -> Result<()> {
-    tables::run()?;
-    handlers()
+pub fn run(core: Option<&str>) -> Result<()> {
+    tables::run(core)?;
+    if core.is_none() {
+        handlers()?;
+    }
+    Ok(())
 }
 
 /// `examples/firmware-handlers`, beside the same program on cortex-m-rt.

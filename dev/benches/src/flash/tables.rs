@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use object::{Object, ObjectSection};
 
 use super::image_size;
@@ -112,7 +112,17 @@ impl Way {
     }
 }
 
-pub fn run() -> Result<()> {
+pub fn run(only: Option<&str>) -> Result<()> {
+    let cores = Vec::from_iter(
+        CORES
+            .into_iter()
+            .filter(|core| only.is_none_or(|name| name == core[0])),
+    );
+    ensure!(
+        !cores.is_empty(),
+        "the cores are {:?}",
+        CORES.map(|core| core[0])
+    );
     let mut table = Table::new([
         "Core",
         "Table",
@@ -120,7 +130,7 @@ pub fn run() -> Result<()> {
         "Flash per entry",
         "RAM per entry",
     ]);
-    for [core, target, runtime, memory] in CORES {
+    for [core, target, runtime, memory] in cores {
         eprintln!("building the tables for the {core}");
         let programs = build(target, runtime, memory)?;
         let line = |way: Way, size: fn(&Path) -> Result<u64>| -> Result<[f64; 2]> {

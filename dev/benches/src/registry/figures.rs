@@ -7,7 +7,6 @@ use crate::table::Table;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Figure {
-    Compile,
     Instructions,
     Bytes,
     Walk,
@@ -17,8 +16,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    const ALL: [Self; 7] = [
-        Self::Compile,
+    const ALL: [Self; 6] = [
         Self::Instructions,
         Self::Bytes,
         Self::Walk,
@@ -29,7 +27,6 @@ impl Figure {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Compile => "Dev compile",
             Self::Instructions => "Instructions before `main`",
             Self::Bytes => "Stripped bytes",
             Self::Walk => "Walk",
@@ -39,10 +36,9 @@ impl Figure {
         }
     }
 
-    /// Builds are recorded in seconds, and run times in nanoseconds.
+    /// Times are recorded in nanoseconds.
     pub fn show(self, value: f64) -> String {
         match self {
-            Self::Compile => format!("{value:.2} s"),
             Self::Instructions | Self::Bytes => format!("{value:.0}"),
             Self::Walk | Self::LookUp => format!("{value:.2} ns"),
             Self::FirstWalk | Self::FirstLookUp => format!("{:.0} µs", value / 1e3),

@@ -1,13 +1,12 @@
 //! One registry of commands, written by hand, with linkage and with its peers.
 
 mod figures;
-mod goals;
 mod project;
+mod ratios;
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
@@ -19,46 +18,49 @@ use project::Project;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// What to measure.
-    #[arg(default_values = ["build-time", "run-time"])]
-    parts: Vec<Part>,
+    /// What to measure. The default is all but scattered-collect, which takes by far the longest to build.
+    features: Vec<Feature>,
     /// How many entries each registry has.
     #[arg(long, default_value_t = 2_000, value_parser = value_parser!(u32).range(2..100_000))]
     entries: u32,
-    /// Leave out scattered-collect, which takes by far the longest to build.
-    #[arg(long)]
-    quick: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Part {
-    /// A dev build of the entries.
-    BuildTime,
-    /// The size and speed of release builds. Needs valgrind and strip.
-    RunTime,
+enum Feature {
+    Set,
+    Collect,
+    Ordered,
+    ScatteredCollect,
 }
 
-/// Measures each figure of one part once more.
-type Round<'a> = Box<dyn FnMut(&mut Figures) -> Result<()> + 'a>;
-
-/// Parts and contenders take turns, so that a busy few minutes spoil no figure in every round.
-pub fn run(options: &Options) -> Result<()> {
-    const ROUNDS: usize = 5;
-
-    let projects = projects(options)?;
-    let (mut figures, mut rounds) = (Figures::default(), Vec::new());
-    for part in &options.parts {
-        rounds.push(match part {
-            Part::BuildTime => build_time(&projects)?,
-            Part::RunTime => run_time(&projects, &mut figures)?,
-        });
-    }
-    for _ in 0..ROUNDS {
-        for round in &mut rounds {
-            round(&mut figures)?;
+impl Feature {
+    fn has(self, contender: Contender) -> bool {
+        use Contender::*;
+        match self {
+            Self::Set => matches!(contender, ByHand | Set(_) | Linkme | LinkSection),
+            Self::Collect => matches!(contender, Collect(_) | Inventory(_)),
+            Self::Ordered => matches!(contender, OrderedSet(_) | Map(_) | HashMap),
+            Self::ScatteredCollect => contender == ScatteredMap,
         }
     }
-    print!("{}", goals::table(&figures));
+}
+
+/// The contenders take turns, so that a busy moment spoils no figure in every run.
+pub fn run(options: &Options) -> Result<()> {
+    const RUNS: usize = 60;
+
+    let (projects, mut figures, mut programs) = (projects(options)?, Figures::default(), Vec::new());
+    for project in &projects {
+        eprintln!("release build: {}", project.contender);
+        programs.push(project.package.release()?);
+        cost_per_entry(project, &mut figures)?;
+    }
+    for _ in 0..RUNS {
+        for (project, program) in projects.iter().zip(&programs) {
+            time_tasks(project, program, &mut figures)?;
+        }
+    }
+    print!("{}", ratios::table(&figures));
     print!("\n{}", figures.table(options.entries));
     Ok(())
 }
@@ -66,54 +68,12 @@ pub fn run(options: &Options) -> Result<()> {
 fn projects(options: &Options) -> Result<Vec<Project>> {
     Contender::ALL
         .into_iter()
-        .filter(|&contender| !(options.quick && contender == Contender::ScatteredMap))
+        .filter(|&contender| match &options.features[..] {
+            [] => !Feature::ScatteredCollect.has(contender),
+            features => features.iter().any(|feature| feature.has(contender)),
+        })
         .map(|contender| Project::write(contender, options.entries))
         .collect()
-}
-
-fn progress(task: &str, project: &Project) {
-    eprintln!("{task}: {} ({})", project.contender, project.entries);
-}
-
-fn build_time(projects: &[Project]) -> Result<Round<'_>> {
-    const ENOUGH: Duration = Duration::from_secs(60);
-
-    for project in projects {
-        progress("dependencies", project);
-        Project::write(project.contender, 1)?.package.prepare()?;
-    }
-    let mut spent = vec![Duration::ZERO; projects.len()];
-    Ok(Box::new(move |figures| {
-        for (project, spent) in projects.iter().zip(&mut spent) {
-            if *spent < ENOUGH {
-                progress("compile", project);
-                let cpu = project.package.compile()?.cpu;
-                figures.record(Figure::Compile, project.contender, cpu.as_secs_f64());
-                *spent += cpu;
-            }
-        }
-        Ok(())
-    }))
-}
-
-fn run_time<'a>(projects: &'a [Project], figures: &mut Figures) -> Result<Round<'a>> {
-    const RUNS_PER_ROUND: usize = 20;
-
-    let mut programs = Vec::new();
-    for project in projects {
-        progress("release build", project);
-        programs.push(project.package.release()?);
-        cost_per_entry(project, figures)?;
-    }
-    Ok(Box::new(move |figures| {
-        eprintln!("timing");
-        for _ in 0..RUNS_PER_ROUND {
-            for (project, program) in projects.iter().zip(&programs) {
-                time_tasks(project, program, figures)?;
-            }
-        }
-        Ok(())
-    }))
 }
 
 /// Has `program` time each task that applies to it, in a new process.

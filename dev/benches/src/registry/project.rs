@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use crate::contender::Contender;
-use crate::package::Package;
-use crate::repository;
+use crate::package::{Package, probe_dependency};
 
 pub struct Project {
     pub contender: Contender,
@@ -14,12 +13,7 @@ pub struct Project {
 
 impl Project {
     pub fn write(contender: Contender, entries: u32) -> Result<Self> {
-        let probe = repository().join("dev/benches/probe");
-        let dependencies = format!(
-            "{}\nprobe.path = '{}'",
-            contender.dependency(),
-            probe.display()
-        );
+        let dependencies = format!("{}\n{}", contender.dependency(), probe_dependency());
         // The count is padded, so that the length of the name does not change the size of the program.
         let name = format!("probed_{contender:?}_{entries:05}");
         Ok(Self {

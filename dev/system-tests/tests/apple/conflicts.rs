@@ -2,6 +2,8 @@
 //!
 //! With `-dead_strip`, ld64 only warns of a duplicate symbol in an archive, and every library crate is one.
 
+use std::path::Path;
+
 use linkage_testkit::apple::{Cpu, Link, Objects};
 use linkage_testkit::{Build, Package, Profile};
 
@@ -141,4 +143,38 @@ fn two_overrides_in_a_shared_library() {
     };
     let build = with_libraries(root, &[FUNCTION_OVERRIDE, FUNCTION_OVERRIDE]);
     assert_refused(&build, &[Profile::Dev], TWO_FUNCTIONS);
+}
+
+/// rustc tells these crates apart by an option that our macros are kept from seeing.
+#[test]
+fn two_libraries_of_one_identity() {
+    let items = [
+        (
+            "#[linkage::set] pub static ALL: linkage::Set<Word>;",
+            "look_alike_declare_the_set.ALL",
+        ),
+        (
+            "#[linkage::linkage(weak)] pub static BOARD: Word = 1;",
+            "look_alike_declare_the_weak_item.BOARD",
+        ),
+        (
+            "#[linkage::init(unsafe)] fn start() {}",
+            "look_alike_have_init_functions",
+        ),
+    ];
+    let wrapper = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/apple/hide-metadata");
+    for (item, message) in items {
+        let twin = |word: &str| {
+            freestanding::library(
+                "twin",
+                &format!("type Word = {word}; pub const ONE: Word = 1; {item}"),
+            )
+            .version(&format!("0.1.0+{word}"))
+        };
+        let program = freestanding::program("conflict", "use {narrow as _, wide as _};", "")
+            .dependency_as("narrow", &twin("u16"))
+            .dependency_as("wide", &twin("u64"));
+        let build = freestanding::build(&program).env("RUSTC_WRAPPER", &wrapper);
+        assert_refused(&build, &PROFILES, message);
+    }
 }

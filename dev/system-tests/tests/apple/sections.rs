@@ -44,14 +44,44 @@ fn one_more_is_refused() {
 }
 
 #[test]
-fn too_many_aligned_functions_are_refused() {
+fn aligned_functions_share_a_section() {
     let function = |number| {
+        format!(
+            "#[linkage::linkage(align = {})] fn f{number}() -> usize {{ {number} }}",
+            64 << (number % 3)
+        )
+    };
+    let functions = String::from_iter((0..260).map(function));
+    let names = String::from_iter((0..260).map(|number| format!("f{number},")));
+    let main = format!(
+        r#"let all: [fn() -> usize; 260] = core::hint::black_box([{names}]);
+        if (0..260).all(|n| all[n]() == n && all[n] as usize % (64 << (n % 3)) == 0) {{ print("aligned") }}"#
+    );
+    let build = freestanding::build(&freestanding::program("crowded", &functions, &main));
+    for cpu in Cpu::ALL {
+        let objects = Objects::build(cpu, build.clone().profile(Profile::FatLto));
+        for link in Link::ALL {
+            let program = objects.link(link);
+            assert_eq!(cpu.run(&program, &[]), "aligned", "{cpu:?} {link:?}");
+            assert!(program.binary().sections().len() < 20, "{cpu:?} {link:?}");
+        }
+    }
+}
+
+/// A method cannot be declared at a jump, so each starts a section.
+#[test]
+fn too_many_aligned_methods_are_refused() {
+    let method = |number| {
         format!("#[linkage::linkage(used, align = 64)] fn f{number}() -> u8 {{ {number} }}")
     };
-    let program = freestanding::program("crowded", &String::from_iter((0..221).map(function)), "");
+    let items = format!(
+        "struct Own; #[linkage::linkage] impl Own {{ {} }}",
+        String::from_iter((0..221).map(method))
+    );
+    let program = freestanding::program("crowded", &items, "");
     let error = Objects::try_build(Cpu::Arm64, freestanding::build(&program)).unwrap_err();
     assert!(
-        error.contains("more than 220 sets and aligned functions"),
+        error.contains("more than 220 sets and aligned methods"),
         "{error}"
     );
 }

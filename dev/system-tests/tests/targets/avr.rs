@@ -49,7 +49,7 @@ fn places_and_aligns_statics() {
 #[test]
 fn refuses_a_value_in_a_section_that_nothing_fills() {
     let source = r#"#![no_std] #[linkage::linkage(section = ".mine")] pub static VALUE: u8 = 1;"#;
-    assert_refused(Target::Avr, source, "would hold garbage");
+    assert_refused(Target::Avr, source, "could hold garbage");
 }
 
 /// Start-up code never copies a section of another name, so a set in one would read zeros.

@@ -52,7 +52,11 @@ fn entries_are_in_flash(target: Target) {
             .count();
         assert!(sets.len() >= filled_sets, "{sets:?}");
         for set in sets {
-            assert_eq!(set.kind, SectionKind::ReadOnlyData, "{}", set.name);
+            // On Arm an empty piece of code is in each.
+            assert!(
+                matches!(set.kind, SectionKind::ReadOnlyData | SectionKind::Text),
+                "{set:?}"
+            );
             assert!(flash.contains(&set.addresses.start), "{set:?}");
             let offset = (set.addresses.start - flash.start) as usize;
             assert!(image[offset..].starts_with(&set.bytes), "{set:?}");

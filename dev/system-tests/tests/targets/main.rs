@@ -3,6 +3,7 @@
 mod avr;
 mod bare_metal;
 mod classes;
+mod constants;
 mod emscripten;
 mod folding;
 mod macos;

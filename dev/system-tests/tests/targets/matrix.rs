@@ -54,9 +54,14 @@ fn prints_the_expected_output(target: Target) {
         let (program, report) = conformance::run(target, profile);
         report.assert_equals(&conformance::expected(), profile);
         assert_holds(&program.binary(), &USED_ITEMS, profile);
-        let warnings = conformance::warnings(target, profile);
-        assert!(warnings.is_empty(), "{profile:?}: {warnings:#?}");
+        assert_no_warnings(target, profile);
     }
+}
+
+#[track_caller]
+fn assert_no_warnings(target: Target, profile: Profile) {
+    let warnings = conformance::warnings(target, profile);
+    assert!(warnings.is_empty(), "{profile:?}: {warnings:#?}");
 }
 
 fn links_with_every_entry(target: Target) {
@@ -71,6 +76,7 @@ fn links_with_every_entry(target: Target) {
         ];
         assert_holds(&library, &registered, profile);
         assert_holds(&library, &USED_ITEMS, profile);
+        assert_no_warnings(target, profile);
     }
 }
 

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
+use super::Target;
 use super::emulators::with_deadline;
-use crate::{Artifact, Finished, Run, repository};
+use crate::{Artifact, Build, Finished, Package, Run, repository};
 
 #[track_caller]
 pub(super) fn run(program: &Artifact) -> Finished {
@@ -65,4 +66,24 @@ fn compile_host_file(folder: &Path, source: &str, arguments: &[&str]) {
 fn file_name(artifact: &Artifact) -> &str {
     let name = artifact.path().file_name().and_then(|name| name.to_str());
     name.expect("an artifact has a plain name")
+}
+
+/// Builds `program` for MinGW, and runs it beside the Rust `dylib`s of these names that it depends on.
+#[track_caller]
+pub fn run_with_windows_dylibs(program: &Package, dylibs: &[&str]) -> String {
+    let build = Target::WindowsGnu.configure(Build::new(program));
+    let program = build.build();
+    let runner = build.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "dirname");
+    let built = Path::new(runner.cargo("run", &[]).stdout.trim_end()).join("deps");
+    let mut libraries = Vec::from_iter(dylibs.iter().map(|name| built.join(format!("{name}.dll"))));
+    for name in ["libgcc_s_seh-1.dll", "libwinpthread-1.dll"] {
+        let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
+        let found = compiler.arg(format!("-print-file-name={name}")).succeed();
+        libraries.push(found.stdout.trim_end().into());
+    }
+    for library in libraries {
+        let name = library.file_name().expect("a library has a name");
+        fs::copy(&library, program.folder().join(name)).expect("copy a library");
+    }
+    Target::WindowsGnu.run(&program)
 }

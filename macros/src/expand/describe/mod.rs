@@ -174,17 +174,21 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
         .as_ref()
         .map(syn::LitStr::value)
         .unwrap_or_default();
+    let path = quote!(::core::concat!(::core::module_path!(), "::", #name));
     let description = quote! {
-        #krate::format::Type {
-            flags: #flags,
-            length: #lifetimes as ::core::primitive::usize,
-            arguments: #krate::format::List::new(&[#arguments]),
-            fields: #krate::format::List::new(&[#fields]),
-            variants: #krate::format::List::new(&[#variants]),
-            summary: #krate::format::Text::of(#summary),
-            ..#krate::format::Type::of::<#own>(#krate::format::Shape::#shape, <#own as #krate::__private::Named>::NAME)
-        }
+        #krate::format::Type::derived::<#own>(
+            #krate::format::Shape::#shape, #path, #flags, #lifetimes, &[#arguments], &[#fields], &[#variants], #summary,
+        )
     };
+    // Only a generic type stands in for itself.
+    let named = is_generic.then(|| {
+        quote! {
+            #[automatically_derived]
+            impl #parameters #krate::__private::Named for #ty where #bounds {
+                const NAME: &'static ::core::primitive::str = #path;
+            }
+        }
+    });
     let reference = match is_generic {
         true => quote!(#krate::format::TypeRef::new(&#description)),
         false => in_static(krate, &description),
@@ -202,12 +206,7 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
     quote! {
         #allow
         const _: () = {
-            #items #note
-
-            #[automatically_derived]
-            impl #parameters #krate::__private::Named for #ty where #bounds {
-                const NAME: &'static ::core::primitive::str = ::core::concat!(::core::module_path!(), "::", #name);
-            }
+            #items #note #named
 
             // SAFETY: every size, offset and tag in the description comes from the compiler.
             #[automatically_derived]
