@@ -11,7 +11,29 @@ use crate::storage::section::position;
 /// Entries from anywhere in the program, which the linker lays side by side.
 ///
 /// Declare one with [`set`](macro@crate::set), and add to it with [`entry`](crate::entry) or
-/// [`submit!`](crate::submit). It dereferences to a slice, in no promised order.
+/// [`submit!`](crate::submit). It dereferences to a slice, in no promised order. `T` is `Sync` and not zero-sized.
+///
+/// ```
+/// #[linkage::set]
+/// static PORTS: linkage::Set<u16>;
+///
+/// #[linkage::entry(PORTS)]
+/// static HTTP: u16 = 80;
+/// linkage::submit!(PORTS, 443);
+///
+/// fn main() {
+///     assert!(PORTS.contains(&443));
+///     assert_eq!(PORTS[PORTS.index_of(&HTTP).unwrap()], 80);
+/// }
+/// ```
+///
+/// The guide's [sets](crate::guide::sets) page has all the rules.
+///
+/// # Platforms
+/// - On wasm, [constructors gather the entries](crate::guide::platforms#the-portable-back-end).
+/// - On bare metal they are in flash, so `T` cannot have interior mutability.
+/// - On systems [that can only place items](crate::guide::platforms#classes-of-target), such as ESP-IDF and AVR,
+///   this crate has no types.
 pub struct Set<T: 'static> {
     pub(crate) storage: Storage,
     #[cfg(feature = "std")]

@@ -28,6 +28,9 @@ use crate::{Key, pool};
 ///
 /// # Panics
 /// If two entries have that key.
+///
+/// # Platforms
+/// As for [`collect!`](crate::collect!).
 #[inline]
 #[must_use]
 pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static T> {
@@ -96,7 +99,22 @@ impl<T: Collect> Deref for Everything<T> {
     }
 }
 
-/// The entries of a type's registry, in order.
+/// The entries of a type's registry, in order. [`iter`](type@crate::iter) gives it.
+///
+/// ```
+/// struct Flag(&'static str);
+/// linkage::collect!(Flag);
+/// linkage::submit!(Flag("verbose"));
+/// linkage::submit!(Flag("help"), order = -1);
+///
+/// fn main() {
+///     let flags: linkage::Submitted<Flag> = linkage::iter::<Flag>();
+///     assert!(flags.map(|flag| flag.0).eq(["help", "verbose"]));
+/// }
+/// ```
+///
+/// # Platforms
+/// As for [`collect!`](crate::collect!).
 pub struct Submitted<T: 'static> {
     walk: Walk,
     entry: PhantomData<&'static T>,

@@ -21,16 +21,27 @@ pub(crate) mod value {
 
 use crate::Key;
 
-/// A type that has a registry. Only [`collect!`](crate::collect) implements it.
+/// A type that has a registry. Only [`collect!`](crate::collect!) implements it.
 ///
 /// ```
 /// fn count<T: linkage::Collect>() -> usize {
 ///     linkage::iter::<T>().count()
 /// }
+///
+/// struct Plugin;
+/// linkage::collect!(Plugin);
+/// linkage::submit!(Plugin);
+///
+/// fn main() {
+///     assert_eq!(count::<Plugin>(), 1);
+/// }
 /// ```
 ///
 /// # Safety
 /// No other type has the same hidden parts.
+///
+/// # Platforms
+/// As for [`collect!`](crate::collect!).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no registry",
     label = "write `linkage::collect!(…)` for it, in the crate that defines it",
@@ -48,8 +59,25 @@ pub unsafe trait Collect: Sync + Sized + 'static {
 
 /// A type whose registry has keys, from `collect!(Type, key = …)`.
 ///
+/// ```
+/// fn exists<T: linkage::CollectByKey<Key = u16>>(key: u16) -> bool {
+///     linkage::get::<T>(key).is_some()
+/// }
+///
+/// struct Service;
+/// linkage::collect!(Service, key = u16);
+/// linkage::submit!(Service, key = 22);
+///
+/// fn main() {
+///     assert!(exists::<Service>(22) && !exists::<Service>(23));
+/// }
+/// ```
+///
 /// # Safety
 /// The type is not also collected without a key.
+///
+/// # Platforms
+/// As for [`collect!`](crate::collect!).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no registry with keys",
     label = "give it one, as in `linkage::collect!(…, key = &'static str)`"

@@ -13,10 +13,30 @@ use niche::Niche;
 /// A type whose layout tools can read from a binary. [Derive](macro@crate::Describe) it.
 ///
 /// A set of such a type picks the description up. `linkage dump` then decodes its entries, and
-/// `for_each_image` can prove that a plugin agrees about them.
+/// `for_each_image` can prove that a [plugin](crate::guide::plugins) agrees about them.
+///
+/// ```
+/// #[derive(linkage::Describe)]
+/// struct Setting<T: linkage::Describe> {
+///     name: &'static str,
+///     default: T,
+/// }
+///
+/// #[linkage::set]
+/// static LIMITS: linkage::Set<Setting<u32>>;
+///
+/// linkage::submit!(LIMITS, Setting { name: "retries", default: 3 });
+///
+/// fn main() {
+///     assert_eq!(LIMITS[0].default, 3);
+/// }
+/// ```
 ///
 /// # Safety
 /// The description must be true, which only the derive macro can see to.
+///
+/// # Platforms
+/// It exists wherever a [`Set`](crate::Set) does.
 #[diagnostic::on_unimplemented(
     message = "the layout of `{Self}` is not described",
     label = "this type needs a description",

@@ -4,14 +4,18 @@ use core::fmt;
 
 /// The registers that a Cortex-M stacked when it took an exception.
 ///
-/// A [`handler`](crate::handler) whose first parameter is a `&ExceptionFrame` gets them.
+/// A [`handler`](crate::handler) with a `&ExceptionFrame` parameter gets them, from whichever stack was in use.
 ///
-/// ```ignore
-/// #[linkage::handler(exceptions::HARD_FAULT)]
+/// ```
+/// #[cfg(target_os = "none")]
+/// #[linkage::handler(unsafe, interrupt = cortex_m::peripheral::scb::Exception::BusFault)]
 /// fn fault(frame: &linkage::ExceptionFrame) -> ! {
 ///     panic!("fault at {:#x}", frame.pc())
 /// }
 /// ```
+///
+/// # Platforms
+/// It exists only on bare-metal Arm, though the documentation for a desktop or a server shows it too.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct ExceptionFrame([u32; 8]);

@@ -3,7 +3,27 @@
 use core::fmt;
 use std::string::String;
 
-/// Why `for_each_image` did not hand over one image's entries.
+/// Why [`for_each_image`](crate::Set::for_each_image) did not hand over one image's entries. Needs the `std` feature.
+///
+/// ```
+/// use linkage::ImageError;
+///
+/// #[linkage::set]
+/// static CODECS: linkage::Set<&str>;
+///
+/// linkage::submit!(CODECS, "flac");
+///
+/// fn main() {
+///     CODECS.for_each_image(|image, codecs| match codecs {
+///         Ok(codecs) => println!("{codecs:?}"),
+///         Err(ImageError::Version { found, .. }) => eprintln!("skipping a plugin for {found}"),
+///         Err(error) => panic!("{}: {error}", image.path().display()),
+///     });
+/// }
+/// ```
+///
+/// # Platforms
+/// As for [`Image`](crate::Image).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImageError {

@@ -31,7 +31,25 @@ pub use error::ImageError;
 /// Whether sets announce themselves, and the loader can be asked for them.
 const FINDS_IMAGES: bool = loader::EXISTS && holds!(assembler) && !holds!(portable);
 
-/// A loaded program or shared library that holds entries of a set.
+/// A loaded program or shared library that holds entries of a set. Needs the `std` feature.
+///
+/// [`for_each_image`](crate::Set::for_each_image) passes one to its visitor.
+///
+/// ```
+/// #[linkage::set]
+/// static PORTS: linkage::Set<u16>;
+///
+/// linkage::submit!(PORTS, 443);
+///
+/// fn main() {
+///     let mut files = Vec::new();
+///     PORTS.for_each_image(|image, _| files.push(image.path().to_owned()));
+///     assert_eq!(files.len(), 1); // No plugin is loaded, so it is the program.
+/// }
+/// ```
+///
+/// # Platforms
+/// Linux, Windows, Apple's systems and [some other Unixes](crate::guide::plugins#platforms) have images to visit.
 #[derive(Clone, Debug)]
 pub struct Image {
     path: PathBuf,

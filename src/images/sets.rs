@@ -60,13 +60,17 @@ fn by_key<K: Key, V>(
 macro_rules! for_each_image {
     ($([$($generics:tt)*] $set:ty => $entries:ty, $convert:expr;)*) => {$(
         impl<$($generics)*> $set {
-            /// Visits this set in the program and in every shared library that is loaded now.
+            /// Visits this set in the program and in every shared library that is loaded now. Needs the `std`
+            /// feature.
             ///
             /// An image has the set if it has one of the same path and package. Its entries are handed
             /// over if that package's version is compatible and the element's layout is proved to be the
             /// same, which takes [`Describe`](crate::Describe). Otherwise `visit` gets the reason.
             ///
             /// An image whose entries are handed over stays loaded for good, so they are `'static`.
+            ///
+            /// [`Image`] has an example. On a target that the guide's [plugins](crate::guide::plugins#platforms)
+            /// page does not list, a call fails the build.
             pub fn for_each_image(&self, mut visit: impl FnMut(&Image, Result<$entries, ImageError>)) {
                 // SAFETY: nothing is taken on trust.
                 unsafe {
@@ -76,7 +80,7 @@ macro_rules! for_each_image {
             }
 
             /// Like [`for_each_image`](Self::for_each_image), but takes your word for what cannot be
-            /// proved. Differences that can be seen are still errors.
+            /// proved. Differences that can be seen are still errors. Needs the `std` feature.
             ///
             /// # Safety
             /// Every part of the element that cannot be proved, and all that is reached through it, has

@@ -6,7 +6,25 @@ use core::mem::MaybeUninit;
 
 use crate::Describe;
 
-/// A type that a [`Map`](crate::Map) can be keyed by: `&'static str` or an integer.
+/// A type that a [`Map`](crate::Map) can be keyed by: `&'static str` or an integer. No other can implement it.
+///
+/// ```
+/// fn first_key<K: linkage::Key, V>(map: &linkage::Map<K, V>) -> Option<K> {
+///     map.keys().next()
+/// }
+///
+/// #[linkage::set]
+/// static ERRORS: linkage::Map<i32, &str>;
+///
+/// linkage::submit!(ERRORS, "not found", key = -2);
+///
+/// fn main() {
+///     assert_eq!(first_key(&ERRORS), Some(-2));
+/// }
+/// ```
+///
+/// # Platforms
+/// As for [`Map`](crate::Map).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the key of a `Map`",
     label = "use `&'static str` or an integer type"

@@ -10,7 +10,8 @@ use crate::Set;
 /// Entries from anywhere in the program, found by a string or an integer.
 ///
 /// The first use builds an index without allocating or waiting, so it may happen on any thread or in
-/// an interrupt handler.
+/// an interrupt handler. Declare one with [`set`](macro@crate::set). `K` is a [`Key`], and `V` is `Sync` and not
+/// zero-sized.
 ///
 /// ```
 /// #[linkage::set]
@@ -29,6 +30,10 @@ use crate::Set;
 ///
 /// # Panics
 /// Every method panics if two entries have one key. Two equal literal keys fail the build instead.
+///
+/// # Platforms
+/// It works wherever a [`Set`] does, and on bare metal an entry may have interior mutability. On a
+/// microcontroller the first use [takes quadratic time](crate::guide::firmware#limits).
 pub struct Map<K: 'static, V: 'static> {
     records: Set<MapRecord<K, V>>,
     state: &'static MapState,
@@ -199,6 +204,22 @@ impl<K: Key, V> Map<K, V> {
 }
 
 /// The keys and entries of a [`Map`], in key order.
+///
+/// ```
+/// #[linkage::set]
+/// static PORTS: linkage::Map<u16, &str>;
+///
+/// linkage::submit!(PORTS, "https", key = 443);
+/// linkage::submit!(PORTS, "ssh", key = 22);
+///
+/// fn main() {
+///     let ports: linkage::MapIter<u16, &str> = PORTS.iter();
+///     assert!(ports.eq([(22, &"ssh"), (443, &"https")]));
+/// }
+/// ```
+///
+/// # Platforms
+/// As for [`Map`].
 pub struct MapIter<K: 'static, V: 'static> {
     index: MapIndex<K, V>,
     ranks: ops::Range<usize>,

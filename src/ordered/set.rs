@@ -9,6 +9,7 @@ use crate::Set;
 ///
 /// Entries sort by their `order`, then by module path, source position and name. The first use sorts
 /// them without allocating or waiting, so it may happen on any thread or in an interrupt handler.
+/// Declare one with [`set`](macro@crate::set). `T` is `Sync` and not zero-sized.
 ///
 /// ```
 /// #[linkage::set]
@@ -24,6 +25,10 @@ use crate::Set;
 ///     assert_eq!(STAGES.index_of(&MOUNT), Some(1));
 /// }
 /// ```
+///
+/// # Platforms
+/// It works wherever a [`Set`] does, and on bare metal an entry may have interior mutability. On a
+/// microcontroller the first use [takes quadratic time](crate::guide::firmware#limits).
 pub struct OrderedSet<T: 'static> {
     records: Set<Record<i32, T>>,
     state: &'static IndexState,
@@ -92,6 +97,22 @@ impl<T> OrderedSet<T> {
 }
 
 /// The entries of an [`OrderedSet`], in order.
+///
+/// ```
+/// #[linkage::set]
+/// static STAGES: linkage::OrderedSet<&str>;
+///
+/// linkage::submit!(STAGES, "mount", order = 2);
+/// linkage::submit!(STAGES, "probe", order = 1);
+///
+/// fn main() {
+///     let stages: linkage::OrderedIter<&str> = STAGES.iter();
+///     assert!(stages.rev().eq(&["mount", "probe"]));
+/// }
+/// ```
+///
+/// # Platforms
+/// As for [`OrderedSet`].
 pub struct OrderedIter<T: 'static> {
     index: Index<i32, T, false>,
     ranks: ops::Range<usize>,
