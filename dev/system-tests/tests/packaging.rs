@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use linkage_testkit::{Package, Run, Toolchain, git_snapshot, repository};
+use linkage_testkit::targets::Target;
+use linkage_testkit::{Build, Package, Run, Toolchain, git_snapshot, repository};
 use tempfile::TempDir;
 
 const CONSUMER: &str = r#"
@@ -18,6 +19,27 @@ const CONSUMER: &str = r#"
     fn start() { println!("init") }
 
     fn main() { println!("{GREETINGS:?}") }
+"#;
+
+/// Its fini function runs only if `linkage-attr-wasi` finds that it is a command.
+const WASI_COMMAND: &str = r#"
+    #![no_std]
+    #![no_main]
+
+    #[link(name = "c")]
+    unsafe extern "C" {
+        fn write(file: i32, bytes: *const u8, count: usize) -> isize;
+    }
+    fn print(text: &str) { unsafe { write(1, text.as_ptr(), text.len()) }; }
+
+    #[linkage::fini(unsafe)]
+    fn stop() { print("fini\n") }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn __main_argc_argv(_: i32, _: *const *const u8) -> i32 { print("main\n"); 0 }
+
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! { core::arch::wasm32::unreachable() }
 "#;
 
 /// Both tests build here, so that syn is compiled once.
@@ -42,6 +64,25 @@ fn assert_consumer_runs(name: &str, scratch: &Path, manifest: &str) {
         .args(["run", "--release"])
         .succeed();
     assert_eq!(finished.stdout, "init\n[\"hello\"]\n");
+}
+
+/// What a registry shows of the package in `folder`.
+#[track_caller]
+fn assert_is_presented(folder: &Path) {
+    let printed = cargo(folder)
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .succeed();
+    let metadata: serde_json::Value = serde_json::from_str(&printed.stdout).unwrap();
+    let package = &metadata["packages"][0];
+    for key in ["description", "license", "rust_version", "readme"] {
+        assert!(package[key].is_string(), "{folder:?} has no {key}");
+    }
+    for key in ["keywords", "categories"] {
+        assert!(package[key][0].is_string(), "{folder:?} has no {key}");
+    }
+    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+        assert!(folder.join(file).is_file(), "{folder:?} lacks {file}");
+    }
 }
 
 #[test]
@@ -79,13 +120,7 @@ fn a_program_runs_against_the_packaged_crates() {
     assert!(library.join("include/linkage.h").is_file());
     assert!(wasi.join("liblinkage_start.a").is_file());
     for folder in [&library, &macros, &wasi] {
-        for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-            assert!(
-                folder.join(licence).is_file(),
-                "{} lacks {licence}",
-                folder.display()
-            );
-        }
+        assert_is_presented(folder);
     }
 
     let manifest = format!(
@@ -96,6 +131,17 @@ fn a_program_runs_against_the_packaged_crates() {
          linkage-attr-wasi = {{ path = {wasi:?} }}"
     );
     assert_consumer_runs("from-packages", scratch, &manifest);
+
+    // The guide is made of files outside `src`.
+    cargo(&scratch.join("from-packages-0.1.0"))
+        .args(["doc", "--release", "--package=linkage-attr", "--no-deps"])
+        .succeed();
+
+    let command = Package::bin("wasi-from-packages", WASI_COMMAND)
+        .without_linkage()
+        .manifest(&manifest);
+    let command = Target::WasiCommand.configure(Build::new(&command)).build();
+    assert_eq!(Target::WasiCommand.run(&command), "main\nfini\n");
 }
 
 #[test]
