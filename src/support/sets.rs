@@ -1,5 +1,6 @@
 //! Builds a set's descriptor and its records, at compile time.
 
+use core::mem::offset_of;
 use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
@@ -119,9 +120,12 @@ pub const fn declaration(
     mut bounds: Bounds,
     directives: Option<extern "C" fn()>,
 ) -> Declaration {
-    // SAFETY: this runs at compile time, and only computes addresses.
-    (descriptor.this, bounds.cache) =
-        unsafe { (&raw const (*this).descriptor, &raw const (*this).cache) };
+    descriptor.this = this
+        .wrapping_byte_add(offset_of!(Declaration, descriptor))
+        .cast();
+    bounds.cache = this
+        .wrapping_byte_add(offset_of!(Declaration, cache))
+        .cast();
     descriptor.bounds = bounds;
     let presence = Presence {
         descriptor: descriptor.this,

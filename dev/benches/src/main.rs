@@ -53,10 +53,13 @@ fn main() -> anyhow::Result<()> {
 
 fn run(benchmark: Benchmark) -> anyhow::Result<()> {
     match benchmark {
-        Benchmark::All => Benchmark::command().get_subcommands().skip(1).try_for_each(|each| {
-            println!("\n## {}\n", each.get_name());
-            run(Benchmark::parse_from(["", each.get_name()]))
-        }),
+        Benchmark::All => Benchmark::command()
+            .get_subcommands()
+            .skip(1)
+            .try_for_each(|each| {
+                println!("\n## {}\n", each.get_name());
+                run(Benchmark::parse_from(["", each.get_name()]))
+            }),
         Benchmark::Methods(options) => methods::run(&options),
         Benchmark::Wasm => wasm::run(),
         Benchmark::Compile(options) => compile::run(&options),

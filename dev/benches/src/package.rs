@@ -22,7 +22,10 @@ pub const WASM_LIBRARY: &str = "[lib]\npath = 'src/main.rs'\ncrate-type = ['cdyl
 
 /// The line under `[dependencies]` for the code that times a registry.
 pub fn probe_dependency() -> String {
-    format!("probe.path = '{}'", repository().join("dev/benches/probe").display())
+    format!(
+        "probe.path = '{}'",
+        repository().join("dev/benches/probe").display()
+    )
 }
 
 /// Where the packages and their shared build output go.
@@ -112,7 +115,11 @@ impl Package {
     /// A stripped wasm module, optimised for size, of a package that has `WASM_LIBRARY` in its manifest.
     pub fn wasm(&self, flags: &str) -> Result<PathBuf> {
         const TARGET: &str = "wasm32-unknown-unknown";
-        measure::run(self.cargo().args(["build", "--offline", "--release", "--target", TARGET]).env("RUSTFLAGS", flags))?;
+        measure::run(
+            self.cargo()
+                .args(["build", "--offline", "--release", "--target", TARGET])
+                .env("RUSTFLAGS", flags),
+        )?;
         Ok(scratch().join(format!("target/{TARGET}/release/{}.wasm", self.name)))
     }
 

@@ -38,14 +38,30 @@ pub fn run() -> Result<()> {
     let nothing = Package::write("wasm_nothing", WASM_LIBRARY, nothing)?.wasm("")?;
     let (least, idle) = (fs::metadata(&nothing)?.len(), time_a_call(nothing)?);
 
-    let mut table = Table::new(["Registry", "Bytes, fixed", "Bytes per entry", "An empty export", "The same, after `__wasm_call_ctors`"]);
+    let mut table = Table::new([
+        "Registry",
+        "Bytes, fixed",
+        "Bytes per entry",
+        "An empty export",
+        "The same, after `__wasm_call_ctors`",
+    ]);
     table.row(["None", "", "", &idle, ""]);
-    for contender in [Contender::Set(Spelling::Entry), Contender::Collect(1), Contender::Inventory(1)] {
+    for contender in [
+        Contender::Set(Spelling::Entry),
+        Contender::Collect(1),
+        Contender::Inventory(1),
+    ] {
         eprintln!("building {contender}");
         let package = |entries| {
-            let exports = format!("{EMPTY_EXPORT}#[unsafe(no_mangle)] extern \"C\" fn sum() -> u32 {{ walk() as u32 }}\n");
+            let exports = format!(
+                "{EMPTY_EXPORT}#[unsafe(no_mangle)] extern \"C\" fn sum() -> u32 {{ walk() as u32 }}\n"
+            );
             let source = contender.registry(entries, ITEMS_PER_MODULE).with(&exports);
-            Package::write(&format!("wasm_{contender:?}_{entries}"), &format!("{}\n{WASM_LIBRARY}", contender.dependency()), source)
+            Package::write(
+                &format!("wasm_{contender:?}_{entries}"),
+                &format!("{}\n{WASM_LIBRARY}", contender.dependency()),
+                source,
+            )
         };
         let (one, many) = (package(1)?.wasm("")?, package(MANY)?);
         let (one, module) = (fs::metadata(one)?.len(), many.wasm("")?);
@@ -64,6 +80,12 @@ pub fn run() -> Result<()> {
 
 fn time_a_call(module: PathBuf) -> Result<String> {
     let sum = (1..=MANY).sum::<u32>().to_string();
-    let printed = measure::run(Command::new("node").args(["--eval", TIME_A_CALL]).arg(module).arg(sum))?.stdout;
+    let printed = measure::run(
+        Command::new("node")
+            .args(["--eval", TIME_A_CALL])
+            .arg(module)
+            .arg(sum),
+    )?
+    .stdout;
     Ok(format!("{:.0} ns", printed.trim().parse::<f64>()?))
 }

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Path, Type};
 
 use super::companion::ask;
-use super::{Context, functions, ident, in_block, placed_functions};
+use super::{Context, functions, ident, in_block, linker_script, placed_functions};
 use crate::parse::fragments::{guarded, tokens};
 use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
@@ -126,8 +126,14 @@ pub fn expand(
         has_frame,
     } = Arguments::new(cx, &mut function, &frame);
 
+    // An alias would not do: the assembler lets a later function of the same name replace it.
+    let export = match request {
+        Handler::Device(variant) => Some(symbol_of(variant)),
+        _ => None,
+    };
+    let export = export.map(|symbol| quote!(#[unsafe(export_name = #symbol)]));
     let (head, body) = (
-        quote!(unsafe extern "C" fn #entry_name()),
+        quote!(#export unsafe extern "C" fn #entry_name()),
         quote!(#statics __linkage_lend(#values)),
     );
     let entry = if has_frame {
@@ -177,7 +183,7 @@ pub fn expand(
                 entry: entry_name,
             },
         ),
-        Handler::Device(variant) => of_device(cx, variant, &label, &entry_name),
+        Handler::Device(variant) => of_device(cx, variant, &label),
         Handler::Default => as_default(cx, &label, &entry_name),
     };
     in_block(&quote! {
@@ -192,30 +198,33 @@ pub fn expand(
 
 /// A device crate's table refers to a symbol named after each variant, which its script aliases to
 /// `DefaultHandler` unless something defines it.
-fn of_device(cx: &Context, variant: &Path, label: &str, entry: &Ident) -> TokenStream {
-    let mut owner = variant.clone();
-    let symbol = owner
-        .segments
-        .pop()
-        .map(|last| crate::parse::label(&last.ident))
-        .unwrap_or_default();
-    owner.segments.pop_punct();
-    let install = install(cx, &symbol, label, entry);
-    // Only a variant under its own name can be written so. A constant or an import could have any other.
-    quote!(const _: #owner = #variant {}; #install)
+fn symbol_of(variant: &Path) -> String {
+    let last = variant.segments.last();
+    last.map(|last| label(&last.ident)).unwrap_or_default()
 }
 
-/// On bare metal it also takes the vectors of a runtime's and a device crate's tables, unless the program has a
-/// `DefaultHandler` of its own.
-///
-/// The assembler refuses a weak symbol if the same object file defines it later, as it may under LTO. With a
-/// version the name is another to the assembler, and the same to the linker.
+fn of_device(cx: &Context, variant: &Path, label: &str) -> TokenStream {
+    let (mut owner, symbol) = (variant.clone(), symbol_of(variant));
+    owner.segments.pop();
+    owner.segments.pop_punct();
+    let (claim, note) = (
+        cx.claim(&claim_of(&symbol)),
+        cx.note("override", label, &symbol),
+    );
+    // Only a variant under its own name can be written so. A constant or an import could have any other.
+    quote!(const _: #owner = #variant {}; #claim #note)
+}
+
+fn claim_of(vector: &str) -> String {
+    format!("linkage.two_handlers_for.{vector}")
+}
+
+/// On a Cortex-M it also takes the vectors of a runtime's and a device crate's tables, unless the program has a
+/// `DefaultHandler` of its own. A weak symbol would not do: the assembler refuses one that its file defines later.
 fn as_default(cx: &Context, label: &str, entry: &Ident) -> TokenStream {
     let mut items = install(cx, DEFAULT, label, entry);
-    if cx.target.runs_from_flash && cx.target.has_assembler {
-        let alias = cx.target.format.weak_alias("linkage_default", "{target}")
-            + ".symver linkage_default, DefaultHandler@@linkage\n";
-        items.extend(cx.directives(&alias, &quote!(target = sym #entry)));
+    if cx.target.is_cortex_m {
+        items.extend(linker_script("default_handler"));
     }
     items
 }
@@ -225,10 +234,7 @@ pub fn install(cx: &Context, vector: &str, label: &str, entry: &Ident) -> TokenS
     if !cx.target.has_assembler {
         return TokenStream::new();
     }
-    let claim = cx
-        .target
-        .format
-        .claim(&format!("linkage.two_handlers_for.{vector}"));
+    let claim = cx.target.format.claim(&claim_of(vector));
     let mut items = cx.directives(
         &(cx.target.strong_alias(vector, vector) + &claim),
         &quote!(target = sym #entry),

@@ -159,15 +159,15 @@ pub fn firmware_section(placement: &Placement, name: &Ident) -> Option<String> {
     Some(format!("{stem}_{}", Identity::new("section", name).text()))
 }
 
-/// Fails the link unless the script has an `.uninit`, whose start it calls `__suninit`. Every linker's message
-/// shows the section of the reference.
+/// Fails the link unless the script has an `.uninit`, whose start it calls `__suninit`. A linker's message shows
+/// the name or the section of the reference.
 fn require_unfilled_section(cx: &Context) -> TokenStream {
     let private = &cx.private;
     in_block(&quote! {
         unsafe extern "C" { static __suninit: ::core::primitive::u8; }
         #[used]
         #[unsafe(link_section = ".rodata.linkage.noinit_needs_a_linker_script_with_an_uninit_section")]
-        static __LINKAGE_NOINIT: #private::Address = #private::Address(&raw const __suninit as _);
+        static noinit_needs_a_linker_script_with_an_uninit_section: #private::Address = #private::Address(&raw const __suninit as _);
     })
 }
 

@@ -6,7 +6,7 @@ use quote::quote;
 use super::companion::Companion;
 use super::handler::DEFAULT;
 use super::symbols::Aliased;
-use super::{Context, ident, in_block, ours, vouched};
+use super::{Context, ident, in_block, linker_script, ours, vouched};
 use crate::errors::Errors;
 use crate::identity::Identity;
 use crate::message::Facts;
@@ -14,12 +14,9 @@ use crate::parse::table::Table;
 use crate::parse::{Attributes, label};
 use crate::target::plain;
 
-/// The sections and symbols of the tables of cortex-m-rt and its device crates. Ours takes the symbol of its section,
-/// so that the link fails if it is not the only one there.
-const CORTEX_M_RT: [(&str, &str); 2] = [
-    (".vector_table.exceptions", "__EXCEPTIONS"),
-    (".vector_table.interrupts", "__INTERRUPTS"),
-];
+/// The sections of the tables of cortex-m-rt and its device crates. For each, the `linkage-attr-scripts` package has a
+/// linker script of the same name that fails the link if the program has such a table.
+const CORTEX_M_RT: [&str; 2] = [".vector_table.exceptions", ".vector_table.interrupts"];
 
 /// The table's module. `refusal` says why the target cannot have the table, if it cannot.
 pub fn expand(cx: &Context, table: &Table, refusal: Errors) -> TokenStream {
@@ -108,20 +105,7 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
         .section
         .as_ref()
         .map_or_else(|| ".vector_table".to_owned(), syn::LitStr::value);
-    let mut claims_section = TokenStream::new();
-    let mut export = None;
-    if target.runs_from_flash {
-        // Two tables in one section would be joined, and the CPU would see only the first.
-        let claim = format!(
-            "linkage.two_vector_tables_in_the_section.{}",
-            plain(&section)
-        );
-        claims_section = in_block(&cx.claim(&claim));
-        export = CORTEX_M_RT
-            .iter()
-            .find(|table| table.0 == section)
-            .map(|(_, symbol)| quote!(#[unsafe(export_name = #symbol)]));
-    }
+    let sole = target.runs_from_flash.then(|| claim_section(cx, &section));
     let len = Literal::usize_unsuffixed(table.slots.len());
     let (jump, spin) = (
         target.cpu.far_jump(),
@@ -130,7 +114,6 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
     quote! {
         /// The table, with `None` in each reserved slot.
         #[used]
-        #export
         #[unsafe(link_section = #section)]
         pub static VECTORS: [::core::option::Option<unsafe extern "C" fn()>; #len] = {
             unsafe extern "C" {
@@ -143,8 +126,21 @@ fn array(cx: &Context, table: &Table, vectors: &[&Ident]) -> TokenStream {
             extern "C" fn __linkage_unhandled() { ::core::arch::naked_asm!(#jump, target = sym __linkage_default) }
             #[unsafe(naked)]
             extern "C" fn __linkage_halt() { ::core::arch::naked_asm!(#spin) }
-            #default #aliases #claims #claims_section #note
+            #default #aliases #claims #sole #note
             [#slots]
         };
     }
+}
+
+/// Two tables in one section would be joined, and the CPU would see only the first.
+fn claim_section(cx: &Context, section: &str) -> TokenStream {
+    let mut items = cx.claim(&format!(
+        "linkage.two_vector_tables_in_the_section.{}",
+        plain(section)
+    ));
+    if cx.target.is_cortex_m && CORTEX_M_RT.contains(&section) {
+        // To define their table's symbol would not do: the linker would then leave theirs in its archive.
+        items.extend(linker_script(&section[1..]));
+    }
+    in_block(&items)
 }

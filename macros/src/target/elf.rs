@@ -4,8 +4,13 @@
 //! with the same flags, so a read-only one lands in flash and needs no start-up code. `src/storage/flash.rs` says
 //! how a script can place it.
 
-use super::{Announcement, Edges, Format, Layout, Markers, Notes, Place, Role, Trigger, is_in};
+use super::{
+    Announcement, Edges, Format, Layout, Markers, Notes, Place, Role, Trigger, is_in, plain,
+};
 use crate::message::Phase;
+
+/// The flags of our pieces of sections on bare metal. `unique` lets them differ from those of rustc's pieces.
+const IN_FLASH: &str = "\"a\",%progbits,unique,1";
 
 #[derive(PartialEq)]
 pub enum Elf {
@@ -27,31 +32,36 @@ impl Elf {
         )
     }
 
-    /// The flags of our pieces of sections on bare metal.
+    /// Directives that keep `contents`, in a piece of `section` that an object file has once.
+    fn keep_piece(&self, section: &str, flags: &str, contents: &str) -> String {
+        let label = self.local(&format!("piece_{}", plain(section)));
+        format!(
+            ".ifndef {label}\n.pushsection {section},{flags}\n{label}:\n{contents}.popsection\n.endif\n\
+             .reloc ., BFD_RELOC_NONE, {label}\n"
+        )
+    }
+
+    /// Directives that make lld put our sections just after `.rodata`.
     ///
-    /// lld puts a read-only section that cortex-m-rt's script does not name after the image of `.data`: outside
-    /// what a bootloader checks, and on Armv8-M among the veneers that the non-secure side may call. One empty piece
-    /// of code moves it to just after `.text`. On other CPUs the memory of code may not be readable.
-    fn flags_in_flash(&self) -> &'static str {
-        match self {
-            Self::Bare { is_arm: true } => "\"ax\",%progbits,unique,1",
-            _ => "\"a\",%progbits,unique,1",
-        }
+    /// It puts a section that the script does not name after the last one with the same flags. That may be a `.data`
+    /// that holds only constants, or cortex-m-rt's empty `.gnu.sgstubs`: outside what a bootloader checks, and on
+    /// Armv8-M among the veneers that the non-secure side may call. An empty piece gives each its true flags.
+    fn steer_orphans(&self) -> String {
+        let Self::Bare { is_arm } = *self else {
+            return String::new();
+        };
+        let piece =
+            |section, flags| self.keep_piece(section, &format!("\"{flags}\",%progbits"), "");
+        let veneers = is_arm.then(|| piece(".gnu.sgstubs.linkage", "ax"));
+        piece(".rodata.linkage", "a") + &piece(".data.linkage", "aw") + &veneers.unwrap_or_default()
     }
 
     /// Directives that keep `inside`, and that fail the link if a script takes our sections without the line of the
     /// manual. That line sorts them, and defines the symbol which only an orphan section would otherwise get.
     fn require_sorting(&self, inside: &str) -> String {
         const SECTION: &str = "linkage_sections_are_sorted";
-        let (flags, label, inside) = (
-            self.flags_in_flash(),
-            self.local("sorted"),
-            self.symbol(inside),
-        );
-        format!(
-            ".ifndef {label}\n.pushsection {SECTION},{flags}\n{label}: .long __start_{SECTION} - .\n.popsection\n.endif\n\
-             .reloc ., BFD_RELOC_NONE, {label}\n.reloc ., BFD_RELOC_NONE, {inside}\n"
-        )
+        self.keep_piece(SECTION, IN_FLASH, &format!(".long __start_{SECTION} - .\n"))
+            + &format!(".reloc ., BFD_RELOC_NONE, {}\n", self.symbol(inside))
     }
 }
 
@@ -120,10 +130,11 @@ impl Format for Elf {
         let (flags, halves) = match place {
             _ if self.is_hosted() && has_records => ("\"aw\",%progbits", None),
             _ if self.is_hosted() => ("\"a\",%progbits", layout.halves),
-            Place::Named(_) => (self.flags_in_flash(), None),
-            _ => (self.flags_in_flash(), Some(neighbours(&name))),
+            Place::Named(_) => (IN_FLASH, None),
+            _ => (IN_FLASH, Some(neighbours(&name))),
         };
-        let mut directives = self.mark(&section, flags, ALIGN, &inside);
+        let before_inside = self.steer_orphans() + ALIGN;
+        let mut directives = self.mark(&section, flags, &before_inside, &inside);
         if let Some([first, last]) = &halves {
             let mut checks = String::new();
             if !self.is_hosted() {

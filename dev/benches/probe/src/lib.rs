@@ -27,7 +27,10 @@ pub fn main(registry: &Registry) {
     let nanoseconds = match &*task {
         "walk" => per_entry(registry, &registry.walk),
         "look-up" => {
-            let (look_up, names) = (look_up(), Vec::from_iter(shuffled(0..registry.entries).into_iter().map(name)));
+            let (look_up, names) = (
+                look_up(),
+                Vec::from_iter(shuffled(0..registry.entries).into_iter().map(name)),
+            );
             per_entry(registry, &|| look_up(black_box(&names)))
         }
         "first-walk" => once(registry.sum_of_ids(), &registry.walk),
@@ -86,8 +89,12 @@ pub fn race(task: &str, steps: usize, ways: &[&dyn Fn() -> u64]) {
             *fastest = time(passes, expected, way).min(*fastest);
         }
     }
-    let each = |time: &Duration| (time.as_nanos() as f64 / passes as f64 / steps as f64).to_string();
-    println!("{task}\t{}", Vec::from_iter(fastest.iter().map(each)).join("\t"));
+    let each =
+        |time: &Duration| (time.as_nanos() as f64 / passes as f64 / steps as f64).to_string();
+    println!(
+        "{task}\t{}",
+        Vec::from_iter(fastest.iter().map(each)).join("\t")
+    );
 }
 
 /// `items` in an order that no prefetcher follows.

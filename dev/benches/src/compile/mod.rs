@@ -34,7 +34,11 @@ struct Timed {
 
 pub fn run(options: &Options) -> Result<()> {
     let mut table = Table::new(["Dev build of", "With", "Measured", "Against", "Ratio"]);
-    for &row in if options.rows.is_empty() { Row::value_variants() } else { &options.rows } {
+    for &row in if options.rows.is_empty() {
+        Row::value_variants()
+    } else {
+        &options.rows
+    } {
         compare(row, options.rounds, &mut table)?;
     }
     print!("{table}");
@@ -101,7 +105,9 @@ impl Timed {
     fn build(&mut self, start: Start, round: u32) -> Result<Duration> {
         let run = match (start, self.registry) {
             (Start::Cold, _) => self.package.build_cold()?,
-            (Start::Incremental, Some(registry)) => self.package.rebuild(&registry.entry(50_000 + round))?,
+            (Start::Incremental, Some(registry)) => {
+                self.package.rebuild(&registry.entry(50_000 + round))?
+            }
             _ => self.package.compile()?,
         };
         self.cpu = self.cpu.min(run.cpu);

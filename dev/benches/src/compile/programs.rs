@@ -16,7 +16,12 @@ pub struct Program {
 
 impl Program {
     fn new(label: &str, dependency: String, source: Source) -> Self {
-        Self { label: label.to_owned(), dependency, source, registry: None }
+        Self {
+            label: label.to_owned(),
+            dependency,
+            source,
+            registry: None,
+        }
     }
 }
 
@@ -33,8 +38,16 @@ pub fn entries(contender: Contender, count: u32, per_module: u32) -> Program {
 /// `count` empty sets, with linkage and then with linkme.
 pub fn sets(count: u32) -> [Program; 2] {
     [
-        Program::new("`#[set]`", linkage_dependency(), declarations(count, "linkage::set", "linkage::Set<Command>")),
-        Program::new("linkme", peer_dependency("linkme"), declarations(count, "linkme::distributed_slice", "[Command]")),
+        Program::new(
+            "`#[set]`",
+            linkage_dependency(),
+            declarations(count, "linkage::set", "linkage::Set<Command>"),
+        ),
+        Program::new(
+            "linkme",
+            peer_dependency("linkme"),
+            declarations(count, "linkme::distributed_slice", "[Command]"),
+        ),
     ]
 }
 
@@ -59,8 +72,16 @@ fn declarations(count: u32, attribute: &str, ty: &str) -> Source {
 /// `count` functions that run before `main`, with linkage and then with ctor.
 pub fn init_functions(count: u32) -> [Program; 2] {
     [
-        Program::new("`#[init]`", linkage_dependency(), functions(count, "linkage::init(unsafe)")),
-        Program::new("ctor", peer_dependency("ctor"), functions(count, "ctor::ctor(unsafe)")),
+        Program::new(
+            "`#[init]`",
+            linkage_dependency(),
+            functions(count, "linkage::init(unsafe)"),
+        ),
+        Program::new(
+            "ctor",
+            peer_dependency("ctor"),
+            functions(count, "ctor::ctor(unsafe)"),
+        ),
     ]
 }
 
@@ -77,15 +98,24 @@ fn functions(count: u32, attribute: &str) -> Source {
 /// `count` statics that are placed and kept, with linkage and then with rustc's own attributes.
 pub fn placed_statics(count: u32) -> [Program; 2] {
     let program = |attributes: &str| {
-        let item = |id| format!("{attributes} static ITEM_{id}: (&str, u64) = (\"item{id}\", {id});");
+        let item =
+            |id| format!("{attributes} static ITEM_{id}: (&str, u64) = (\"item{id}\", {id});");
         Source::spread(count, |ids| lines(ids, item)).with(&format!(
             "unsafe extern \"C\" {{ static __start_items: u8; static __stop_items: u8; }}\n\
              fn main() {{ assert_eq!((&raw const __stop_items).addr() - (&raw const __start_items).addr(), 24 * {count}) }}\n"
         ))
     };
     [
-        Program::new("`#[linkage]`", linkage_dependency(), program("#[linkage::linkage(section = \"items\", used)]")),
-        Program::new("rustc's attributes", String::new(), program("#[used] #[unsafe(link_section = \"items\")]")),
+        Program::new(
+            "`#[linkage]`",
+            linkage_dependency(),
+            program("#[linkage::linkage(section = \"items\", used)]"),
+        ),
+        Program::new(
+            "rustc's attributes",
+            String::new(),
+            program("#[used] #[unsafe(link_section = \"items\")]"),
+        ),
     ]
 }
 
@@ -97,12 +127,20 @@ pub fn derives(count: u32) -> [Program; 2] {
                 "#[derive({derived})] pub struct Type{id} {{ pub name: &'static str, pub id: u64, pub weight: Option<u16>, pub on: bool }}"
             )
         };
-        let source = Source::spread(count, |ids| "#![allow(dead_code)]\n".to_owned() + &lines(ids, item));
-        source.with(&format!("fn main() {{ fn check<T: {derived}>() {{}} check::<module_0::Type0>() }}\n"))
+        let source = Source::spread(count, |ids| {
+            "#![allow(dead_code)]\n".to_owned() + &lines(ids, item)
+        });
+        source.with(&format!(
+            "fn main() {{ fn check<T: {derived}>() {{}} check::<module_0::Type0>() }}\n"
+        ))
     };
     let serde = "serde = { version = '*', features = ['derive'] }".to_owned();
     [
-        Program::new("`Describe`", linkage_dependency(), program("linkage::Describe")),
+        Program::new(
+            "`Describe`",
+            linkage_dependency(),
+            program("linkage::Describe"),
+        ),
         Program::new("`Serialize`", serde, program("serde::Serialize")),
     ]
 }
@@ -110,7 +148,10 @@ pub fn derives(count: u32) -> [Program; 2] {
 /// `count` functions that another crate may replace, and then the same declared by hand in an `extern` block.
 pub fn hooks(count: u32) -> [Program; 2] {
     let program = |item: &dyn Fn(u32) -> String| {
-        Source::spread(count, |ids| "#![allow(dead_code)]\n".to_owned() + &lines(ids, item)).with("fn main() { assert_eq!(module_0::hook_1(2), 3) }\n")
+        Source::spread(count, |ids| {
+            "#![allow(dead_code)]\n".to_owned() + &lines(ids, item)
+        })
+        .with("fn main() { assert_eq!(module_0::hook_1(2), 3) }\n")
     };
     let ours = |id| {
         format!(
@@ -125,7 +166,15 @@ pub fn hooks(count: u32) -> [Program; 2] {
         )
     };
     [
-        Program::new("`weak`, `#[overrides]`", linkage_dependency(), program(&ours)),
-        Program::new("unchecked `extern`, no default", String::new(), program(&by_hand)),
+        Program::new(
+            "`weak`, `#[overrides]`",
+            linkage_dependency(),
+            program(&ours),
+        ),
+        Program::new(
+            "unchecked `extern`, no default",
+            String::new(),
+            program(&by_hand),
+        ),
     ]
 }

@@ -3,7 +3,9 @@
 use clap::ValueEnum;
 
 use super::programs::{self, Program};
-use crate::contender::Contender::{self, Collect, Inventory, LinkSection, Linkme, Map, OrderedSet, Set};
+use crate::contender::Contender::{
+    self, Collect, Inventory, LinkSection, Linkme, Map, OrderedSet, Set,
+};
 use crate::contender::MANY_TYPES;
 use crate::contender::Spelling::{Entry, Submit};
 use crate::source::ITEMS_PER_MODULE;
@@ -61,16 +63,53 @@ impl Row {
             start: Start::Clean,
         };
         let registries = |title, count, start, ours: &[Contender], peers: &[Contender]| {
-            let per_module = if start == Start::Incremental { count } else { ITEMS_PER_MODULE };
-            let [ours, peers] = [ours, peers].map(|all| all.iter().map(|&one| programs::entries(one, count, per_module)).collect());
-            Comparison { title, ours, peers, start }
+            let per_module = if start == Start::Incremental {
+                count
+            } else {
+                ITEMS_PER_MODULE
+            };
+            let [ours, peers] = [ours, peers].map(|all| {
+                all.iter()
+                    .map(|&one| programs::entries(one, count, per_module))
+                    .collect()
+            });
+            Comparison {
+                title,
+                ours,
+                peers,
+                start,
+            }
         };
         let peers = [Linkme, Inventory(1), LinkSection];
         match self {
-            Self::Entries => registries("1,000 entries", 1_000, Start::Clean, &[Set(Entry), Set(Submit)], &peers),
-            Self::Ordered => registries("1,000 entries", 1_000, Start::Clean, &[OrderedSet(Entry), Map(Entry)], &peers[..2]),
-            Self::Collect => registries("2,000 values", 2_000, Start::Clean, &[Collect(1)], &[Inventory(1)]),
-            Self::Types => registries("2,000 values", 2_000, Start::Clean, &[Collect(MANY_TYPES)], &[Inventory(MANY_TYPES)]),
+            Self::Entries => registries(
+                "1,000 entries",
+                1_000,
+                Start::Clean,
+                &[Set(Entry), Set(Submit)],
+                &peers,
+            ),
+            Self::Ordered => registries(
+                "1,000 entries",
+                1_000,
+                Start::Clean,
+                &[OrderedSet(Entry), Map(Entry)],
+                &peers[..2],
+            ),
+            Self::Collect => registries(
+                "2,000 values",
+                2_000,
+                Start::Clean,
+                &[Collect(1)],
+                &[Inventory(1)],
+            ),
+            Self::Types => registries(
+                "2,000 values",
+                2_000,
+                Start::Clean,
+                &[Collect(MANY_TYPES)],
+                &[Inventory(MANY_TYPES)],
+            ),
             Self::Sets => pair("300 set declarations", programs::sets(300)),
             Self::Init => pair("500 init functions", programs::init_functions(500)),
             Self::Placed => pair("1,000 placed statics", programs::placed_statics(1_000)),
@@ -78,9 +117,21 @@ impl Row {
             Self::Weak => pair("200 replaced functions", programs::hooks(200)),
             Self::Incremental => {
                 let ours = [Set(Entry), OrderedSet(Entry), Map(Entry), Collect(1)];
-                registries("One more of 1,000 entries, incrementally", 1_000, Start::Incremental, &ours, &peers[..2])
+                registries(
+                    "One more of 1,000 entries, incrementally",
+                    1_000,
+                    Start::Incremental,
+                    &ours,
+                    &peers[..2],
+                )
             }
-            Self::Cold => registries("One entry, from cold", 1, Start::Cold, &[Set(Entry)], &[Linkme]),
+            Self::Cold => registries(
+                "One entry, from cold",
+                1,
+                Start::Cold,
+                &[Set(Entry)],
+                &[Linkme],
+            ),
         }
     }
 }

@@ -49,7 +49,8 @@ impl Feature {
 pub fn run(options: &Options) -> Result<()> {
     const RUNS: usize = 60;
 
-    let (projects, mut figures, mut programs) = (projects(options)?, Figures::default(), Vec::new());
+    let (projects, mut figures, mut programs) =
+        (projects(options)?, Figures::default(), Vec::new());
     for project in &projects {
         eprintln!("release build: {}", project.contender);
         programs.push(project.package.release()?);

@@ -21,7 +21,9 @@ const RATIOS: &[(Figure, Contender, &[Contender])] = &[
 pub fn table(figures: &Figures) -> Table {
     let mut table = Table::new(["Figure", "Of", "Measured", "Against", "Ratio"]);
     for &(figure, ours, rivals) in RATIOS {
-        let measured = rivals.iter().filter_map(|&rival| Some((rival, figures.get(figure, rival)?)));
+        let measured = rivals
+            .iter()
+            .filter_map(|&rival| Some((rival, figures.get(figure, rival)?)));
         let best = measured.min_by(|one, other| one.1.total_cmp(&other.1));
         if let Some((value, (rival, baseline))) = figures.get(figure, ours).zip(best) {
             table.row([

@@ -90,10 +90,7 @@ fn noinit_fails_the_link_where_the_script_has_no_such_section() {
         Package::bin("bare", &source).file("link.x", "SECTIONS { .text : { *(.text .text.*) } }");
     for build in every_way(&cortex_m3(&package)) {
         let error = build.build_error();
-        assert!(
-            error.contains("noinit_needs_a_linker_script_with_an_uninit_section"),
-            "{error}"
-        );
+        assert!(error.contains("__suninit"), "{error}");
     }
 }
 

@@ -4,10 +4,10 @@ use std::fs;
 use std::process::Command;
 
 use linkage_testkit::object::{Object, ObjectSymbol};
-use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Build, Package, Profile, Run, linkage_tool, repository};
+use linkage_testkit::targets::{Report, Target, conformance};
+use linkage_testkit::{Artifact, Build, Package, Profile, Run, linkage_tool, repository};
 
-use crate::{cortex_m3, every_way, with_gnu_ld};
+use crate::{cortex_m3, every_way, program, with_gnu_ld};
 
 const DRIVERS: &str = r#"#![no_std]
     #[linkage::set] pub static BYTES: linkage::Set<u8>;
@@ -77,6 +77,26 @@ fn a_script_that_takes_them_unsorted_fails_the_link() {
 }
 
 /// A bootloader checks the image up to the end of `.data`'s, and on Armv8-M the veneers follow that.
+fn assert_before_the_image_of_data(firmware: &Artifact, least_sections: usize) {
+    let binary = firmware.binary();
+    let file = binary.file();
+    let data = file
+        .symbol_by_name("__sidata")
+        .expect("the script names it")
+        .address();
+    let mut ours = binary.sections();
+    ours.retain(|section| section.name.starts_with("linkage_") && !section.bytes.is_empty());
+    assert!(ours.len() >= least_sections, "{:?}", firmware.path());
+    for section in ours {
+        assert!(
+            section.addresses.end <= data,
+            "{} of {:?}",
+            section.name,
+            firmware.path()
+        );
+    }
+}
+
 #[test]
 fn under_a_stock_script_sets_lie_before_the_image_of_data() {
     let conformance = |target: Target| {
@@ -91,21 +111,33 @@ fn under_a_stock_script_sets_lie_before_the_image_of_data() {
     ] {
         let firmware = build.build();
         assert_eq!(
-            target.run(&firmware),
-            conformance::expected_output(),
+            Report::parse(&target.run(&firmware)),
+            conformance::expected(),
             "{build:?}"
         );
-        let binary = firmware.binary();
-        let data = binary
-            .file()
-            .symbol_by_name("__sidata")
-            .expect("the script names it")
-            .address();
-        let mut ours = binary.sections();
-        ours.retain(|section| section.name.starts_with("linkage_") && !section.bytes.is_empty());
-        assert!(ours.len() > 5, "{build:?}");
-        for section in ours {
-            assert!(section.addresses.end <= data, "{}: {build:?}", section.name);
-        }
+        assert_before_the_image_of_data(&firmware, 6);
+    }
+}
+
+/// lld puts a section that the script does not name after the last that looks like it.
+#[test]
+fn nothing_in_ram_or_among_the_veneers_draws_the_sets_there() {
+    let items = r#"
+        #[linkage::set] static BYTES: linkage::Set<u8>;
+        linkage::submit!(BYTES, 5);
+        #[linkage::linkage(ram, used)] static CONSTANT: u8 = 1;
+        #[linkage::linkage(section = ".fast", used)] fn fast() {}"#;
+    let veneer =
+        r#"#[linkage::linkage(unsafe, section = ".gnu.sgstubs.own", used)] fn veneer() {}"#;
+    let fast = "SECTIONS { .fast : { *(.fast .fast.*) } > RAM AT > FLASH } INSERT AFTER .uninit;";
+    for more in ["", veneer] {
+        let package =
+            program(&format!("{items} {more}"), r#"println!("{BYTES:?}")"#).file("fast.x", fast);
+        let firmware = cortex_m3(&package)
+            .link_arg("-Tfast.x")
+            .profile(Profile::FatLto)
+            .build();
+        assert_eq!(Target::CortexM3.run(&firmware), "[5]\n");
+        assert_before_the_image_of_data(&firmware, 1);
     }
 }

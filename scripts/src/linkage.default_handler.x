@@ -1,0 +1,1 @@
+PROVIDE(DefaultHandler = LINKAGE_DEFAULT_HANDLER);

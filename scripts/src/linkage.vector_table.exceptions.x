@@ -1,0 +1,1 @@
+ASSERT(!DEFINED(__EXCEPTIONS), "linkage: a vector_table! and cortex-m-rt's __EXCEPTIONS are both in .vector_table.exceptions. Remove the table, and write handler(unsafe, interrupt = Exception::...).");

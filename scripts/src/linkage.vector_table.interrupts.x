@@ -1,0 +1,1 @@
+ASSERT(!DEFINED(__INTERRUPTS), "linkage: a vector_table! and __INTERRUPTS are both in .vector_table.interrupts. With a device crate, remove the table and write handler(unsafe, interrupt = ...). Without one, turn on the `device` feature of cortex-m-rt.");
