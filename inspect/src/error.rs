@@ -9,36 +9,55 @@ use crate::text::Escaped;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a binary could not be read. The message does not name the file, and escapes text from it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The system could not read the file.
-    Io(io::Error),
+    #[error("{}", unreadable(.0))]
+    Io(#[from] io::Error),
     /// The file has no bytes.
+    #[error("the file is empty")]
     Empty,
     /// The file is in no object format.
+    #[error("this is not an ELF, PE or Mach-O binary")]
     NotABinary,
     /// The file's headers describe more than it holds.
+    #[error("the file is truncated: its headers describe more than its {size} bytes")]
     Truncated {
         /// The file's size.
         size: usize,
     },
     /// The file is sound, but of a kind that cannot be read. The text is a whole message.
+    #[error("{}", Escaped(.0))]
     Unsupported(String),
     /// Something in the file contradicts the format.
+    #[error("the binary is damaged: {}", Escaped(.0))]
     Damaged(String),
     /// A later release of linkage wrote the file.
+    #[error(
+        "the binary uses version {version} of linkage's format, and this reader knows version {}; \
+         update linkage-inspect",
+        linkage::format::REGISTRY_VERSION
+    )]
     TooNew {
         /// The version of the format that it has.
         version: u32,
     },
     /// Reading on would pass a limit.
+    #[error("this passes the limit of {0}")]
     Limit(Limit),
     /// The file has no sets.
+    #[error("the binary has no linkage sets")]
     NoSets,
     /// The set, or the init or fini functions, with this name exist only in a running program.
+    #[error(
+        "the binary was built with the portable back end, which gathers {} at run time; \
+         to read them from the file, build without `--cfg linkage_portable`",
+        Escaped(.0)
+    )]
     FilledAtRunTime(String),
     /// The linker laid a set out so that the program itself refuses to read it.
+    #[error("`{}` cannot be read: {reason}", Escaped(set))]
     Mislinked {
         /// The set's path.
         set: String,
@@ -46,6 +65,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// Nothing has the name that was asked for.
+    #[error("there is no {what} `{}`{}", Escaped(name), choices(known))]
     NotFound {
         /// What was looked for, such as `set`.
         what: &'static str,
@@ -55,6 +75,7 @@ pub enum Error {
         known: Vec<String>,
     },
     /// Several sets have the name that was asked for.
+    #[error("`{}` names several sets{}", Escaped(name), choices(candidates))]
     Ambiguous {
         /// The name.
         name: String,
@@ -69,66 +90,25 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io(error) if error.kind() == io::ErrorKind::NotFound => {
-                f.write_str("there is no such file")
-            }
-            Self::Io(error) => write!(f, "cannot read the file: {error}"),
-            Self::Empty => f.write_str("the file is empty"),
-            Self::NotABinary => f.write_str("this is not an ELF, PE or Mach-O binary"),
-            Self::Truncated { size } => {
-                write!(
-                    f,
-                    "the file is truncated: its headers describe more than its {size} bytes"
-                )
-            }
-            Self::Unsupported(message) => Escaped(message).fmt(f),
-            Self::Damaged(reason) => write!(f, "the binary is damaged: {}", Escaped(reason)),
-            Self::TooNew { version } => write!(
-                f,
-                "the binary uses version {version} of linkage's format, and this reader knows version {}; \
-                 update linkage-inspect",
-                linkage::format::REGISTRY_VERSION
-            ),
-            Self::Limit(limit) => write!(f, "this passes the limit of {limit}"),
-            Self::NoSets => f.write_str("the binary has no linkage sets"),
-            Self::FilledAtRunTime(name) => write!(
-                f,
-                "the binary was built with the portable back end, which gathers {} at run time; \
-                 to read them from the file, build without `--cfg linkage_portable`",
-                Escaped(name)
-            ),
-            Self::Mislinked { set, reason } => {
-                write!(f, "`{}` cannot be read: {reason}", Escaped(set))
-            }
-            Self::NotFound { what, name, known } if known.is_empty() => {
-                write!(f, "there is no {what} `{}`, nor any other", Escaped(name))
-            }
-            Self::NotFound { what, name, known } => {
-                write!(f, "there is no {what} `{}`; choose one of:", Escaped(name))?;
-                write_lines(f, known)
-            }
-            Self::Ambiguous { name, candidates } => {
-                write!(f, "`{}` names several sets; choose one of:", Escaped(name))?;
-                write_lines(f, candidates)
-            }
-        }
+fn unreadable(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        _ => format!("cannot read the file: {error}"),
     }
 }
 
-fn write_lines(f: &mut fmt::Formatter<'_>, lines: &[String]) -> fmt::Result {
-    lines
-        .iter()
-        .try_for_each(|line| write!(f, "\n{}", Escaped(line)))
+/// The end of a message that offers `names`, one on each line.
+pub(crate) fn choices(names: &[String]) -> String {
+    let lines: String = names.iter().map(|name| format!("\n{}", Escaped(name))).collect();
+    match names {
+        [] => ", nor any other".to_owned(),
+        _ => format!("; choose one of:{lines}"),
+    }
 }
 
-impl std::error::Error for Error {}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
+impl From<crate::stub::Error> for Error {
+    fn from(error: crate::stub::Error) -> Self {
+        Self::damaged(error)
     }
 }
 

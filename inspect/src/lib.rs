@@ -21,9 +21,11 @@
 
 pub mod check;
 pub mod debugger;
+pub mod input;
 pub mod limits;
 pub mod notes;
 pub mod process;
+pub mod project;
 pub mod text;
 pub mod types;
 pub mod value;
@@ -32,6 +34,8 @@ mod budget;
 mod error;
 mod image;
 mod memory;
+mod origin;
+mod presence;
 mod record;
 mod sets;
 mod summary;
@@ -43,6 +47,7 @@ pub use linkage::format::{Kind, Shape, Source};
 pub use linkage_inspect_stub as stub;
 pub use memory::{Abi, Memory, Symbol};
 pub use notes::Notes;
+pub use origin::Origin;
 pub use sets::{Catalog, Contents, Entry, Key, Registration, Routine, Set, layout};
 pub use summary::{Piece, Summary};
 pub use value::Value;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Error, Result};
+use crate::{Error, Image, Result};
 
 /// An address space in which every pointer holds its final value.
 pub trait Memory {
@@ -14,7 +14,13 @@ pub trait Memory {
     fn read(&self, address: u64, len: usize) -> Option<Cow<'_, [u8]>>;
 
     /// The function or variable that `address` lies in.
-    fn symbol(&self, _address: u64) -> Option<Symbol> {
+    fn symbol(&self, address: u64) -> Option<Symbol> {
+        let (file, address) = self.locate(address)?;
+        file.symbol(address)
+    }
+
+    /// The file whose symbols and debug information describe `address`, and the address that it has there.
+    fn locate(&self, _address: u64) -> Option<(&Image, u64)> {
         None
     }
 

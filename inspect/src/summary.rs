@@ -1,5 +1,7 @@
 //! The template of `#[describe(summary = "…")]`.
 
+linkage_attr_macros::summary_parser!();
+
 /// A one-line summary of a struct.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
@@ -26,21 +28,8 @@ impl Summary {
     /// assert_eq!(summary.pieces, [Piece::Text("{".into()), Piece::Field("id".into())]);
     /// ```
     pub fn parse(template: &str) -> Option<Self> {
-        let mut pieces = Vec::new();
-        let mut rest = template;
-        while !rest.is_empty() {
-            let text_len = rest.find(['{', '}']).unwrap_or(rest.len());
-            let (piece, after) = if text_len > 0 {
-                (Piece::Text(rest[..text_len].to_owned()), &rest[text_len..])
-            } else if rest.starts_with("{{") || rest.starts_with("}}") {
-                (Piece::Text(rest[..1].to_owned()), &rest[2..])
-            } else {
-                let (name, after) = rest.strip_prefix('{')?.split_once('}')?;
-                (Piece::Field(name.to_owned()), after)
-            };
-            pieces.push(piece);
-            rest = after;
-        }
-        Some(Self { pieces })
+        let text = |text: &str| Piece::Text(text.to_owned());
+        let field = |name: &str| Piece::Field(name.to_owned());
+        split(template, text, field).map(|pieces| Self { pieces })
     }
 }

@@ -13,6 +13,7 @@ mod message;
 mod order;
 mod parse;
 mod pipeline;
+mod summary;
 mod target;
 mod validate;
 
@@ -473,6 +474,13 @@ pub fn first_entry(input: TokenStream) -> TokenStream {
     pipeline::first_entry(input.into())
         .unwrap_or_default()
         .into()
+}
+
+/// Expands to the parser of summary templates, so that readers use the one that checked them.
+#[doc(hidden)]
+#[proc_macro]
+pub fn summary_parser(_: TokenStream) -> TokenStream {
+    include_str!("summary.rs").parse().expect("it is a module of this crate")
 }
 
 /// Carries a word from one of our attributes to another on the same item. It is named after the release

@@ -1,8 +1,12 @@
 //! Puts a type's layout in the binary. Every size and offset comes from the compiler.
 
 mod builtin;
+#[cfg(feature = "alloc")]
+mod cow;
 mod lifetimes;
 mod niche;
+mod private_fields;
+mod ranges;
 
 use core::ffi::CStr;
 use core::marker::PhantomData;

@@ -1,17 +1,16 @@
 //! Gets from a path to one linked image, or says what the file is instead.
 
 use std::cell::Cell;
-use std::fs;
-use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
+use linkage_inspect_stub::debug_file::{self, is_debug_file};
 use object::read::macho::{FatArch, MachOFatFile};
 use object::{
     Architecture, BinaryFormat, FileKind, Object, ObjectKind, ReadRef, SubArchitecture, macho,
 };
 
-use crate::{Error, Result, limits};
+use crate::{Error, Result, input};
 
 /// How each supported file starts.
 const SIGNATURES: [&[u8]; 8] = [
@@ -25,17 +24,8 @@ const SIGNATURES: [&[u8]; 8] = [
     b"\xca\xfe\xba\xbf",
 ];
 
-/// Looks at the start first, so that a huge or endless file of another kind is refused at once.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut file = fs::File::open(path)?;
-    let mut bytes = Vec::new();
-    file.by_ref().take(64).read_to_end(&mut bytes)?;
-    check_signature(&bytes)?;
-    let size = limits::FILE.admit(file.metadata()?.len())?;
-    bytes.try_reserve_exact(size).map_err(io::Error::from)?;
-    file.take(limits::FILE.most).read_to_end(&mut bytes)?;
-    limits::FILE.admit(bytes.len() as u64)?;
-    Ok(bytes)
+    input::read(path, check_signature)
 }
 
 fn check_signature(bytes: &[u8]) -> Result<()> {
@@ -50,6 +40,7 @@ fn check_signature(bytes: &[u8]) -> Result<()> {
         _ if bytes.starts_with(b"\0asm") => Error::Unsupported(
             "WebAssembly modules cannot be read: their sets are gathered at run time; inspect a native build".to_owned(),
         ),
+        _ if bytes.starts_with(b"Microsoft C/C++ MSF") => Error::Unsupported(debug_file::REFUSAL.to_owned()),
         Ok(FileKind::Archive) => not_linked("an archive"),
         Ok(FileKind::Coff | FileKind::CoffBig) => not_linked("an object file"),
         _ => Error::NotABinary,
@@ -142,6 +133,7 @@ pub fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
         (_, Architecture::Avr | Architecture::Msp430) => Err(Error::Unsupported(
             "programs with 16-bit pointers cannot be read".to_owned(),
         )),
+        _ if is_debug_file(&file) => Err(Error::Unsupported(debug_file::REFUSAL.to_owned())),
         _ => Ok(file),
     }
 }

@@ -1,8 +1,9 @@
 //! ELF's dynamic relocations. They are found through the program headers, which stripping leaves alone.
 
-use object::elf::{self, DynamicTag, RelocationType};
-use object::read::elf::{Crel, Dyn, ElfFile, FileHeader, ProgramHeader, RelrIterator, Sym};
-use object::{Object, Pod, StringTable, pod};
+use linkage_inspect_stub::dynamic::Dynamic;
+use object::elf::{self, RelocationType};
+use object::read::elf::{Crel, ElfFile, FileHeader, RelrIterator, Sym};
+use object::{Object, ReadRef, StringTable};
 
 use super::fixups::Fixups;
 use crate::{Error, Result};
@@ -49,18 +50,10 @@ impl Types {
 
 pub fn read<Elf: FileHeader>(file: &ElfFile<Elf>, fixups: &mut Fixups) -> Result<()> {
     let (header, endian) = (file.elf_header(), file.endian());
-    let dynamic = file
-        .elf_program_headers()
-        .iter()
-        .find(|segment| segment.p_type(endian) == elf::PT_DYNAMIC);
-    let Some(entries) = dynamic
-        .map(|segment| segment.dynamic(endian, file.data()))
-        .transpose()?
-        .flatten()
-    else {
+    let dynamic = Dynamic::<Elf>::find(endian, file.elf_program_headers(), file.data())?;
+    if dynamic.entries.is_empty() {
         return Ok(());
-    };
-    let dynamic = Dynamic::<Elf> { entries, endian };
+    }
     if header.e_type(endian) == elf::ET_DYN {
         fixups.image_can_move();
     }
@@ -79,12 +72,12 @@ pub fn read<Elf: FileHeader>(file: &ElfFile<Elf>, fixups: &mut Fixups) -> Result
             file.architecture()
         ))
     })?;
-    let strings: &[u8] = dynamic.table(fixups, elf::DT_STRTAB, elf::DT_STRSZ)?;
+    let strings: &[u8] = dynamic.table(elf::DT_STRTAB, elf::DT_STRSZ)?;
     let relocator = Relocator::<Elf> {
         types,
         endian,
         ignores_local_symbols: header.e_machine(endian) == elf::EM_PPC,
-        symbols: dynamic.value(elf::DT_SYMTAB).unwrap_or_default(),
+        symbols: dynamic.bytes_from(elf::DT_SYMTAB)?,
         strings: StringTable::new(strings),
     };
 
@@ -92,53 +85,18 @@ pub fn read<Elf: FileHeader>(file: &ElfFile<Elf>, fixups: &mut Fixups) -> Result
         (elf::DT_RELR, elf::DT_RELRSZ),
         (elf::DT_ANDROID_RELR, elf::DT_ANDROID_RELRSZ),
     ] {
-        for place in RelrIterator::<Elf>::new(endian, dynamic.table(fixups, start, size)?) {
+        for place in RelrIterator::<Elf>::new(endian, dynamic.table(start, size)?) {
             fixups.keep(place.into())?;
         }
     }
-    for rel in dynamic.table::<Elf::Rel>(fixups, elf::DT_REL, elf::DT_RELSZ)? {
+    for rel in dynamic.table::<Elf::Rel>(elf::DT_REL, elf::DT_RELSZ)? {
         relocator.apply(fixups, Crel::from_rel(rel, endian), None)?;
     }
-    for rela in dynamic.table::<Elf::Rela>(fixups, elf::DT_RELA, elf::DT_RELASZ)? {
+    for rela in dynamic.table::<Elf::Rela>(elf::DT_RELA, elf::DT_RELASZ)? {
         let relocation = Crel::from_rela(rela, endian, false);
         relocator.apply(fixups, relocation, Some(relocation.r_addend))?;
     }
     Ok(())
-}
-
-struct Dynamic<'data, Elf: FileHeader> {
-    entries: &'data [Elf::Dyn],
-    endian: Elf::Endian,
-}
-
-impl<Elf: FileHeader> Dynamic<'_, Elf> {
-    fn value(&self, tag: DynamicTag) -> Option<u64> {
-        let mut entries = self
-            .entries
-            .iter()
-            .take_while(|entry| entry.tag(self.endian) != elf::DT_NULL);
-        entries
-            .find(|entry| entry.tag(self.endian) == tag)
-            .map(|entry| entry.val(self.endian))
-    }
-
-    fn table<'data, T: Pod>(
-        &self,
-        fixups: &Fixups<'data>,
-        start: DynamicTag,
-        size: DynamicTag,
-    ) -> Result<&'data [T]> {
-        let Some((start, size)) = self
-            .value(start)
-            .zip(self.value(size))
-            .filter(|&(_, size)| size > 0)
-        else {
-            return Ok(&[]);
-        };
-        pod::slice_from_all_bytes(fixups.stored(start, size)?).map_err(|()| {
-            Error::damaged("a relocation table is misaligned or ends within an entry")
-        })
-    }
 }
 
 /// Applies relocations that come with a type.
@@ -147,7 +105,7 @@ struct Relocator<'data, Elf: FileHeader> {
     /// On 32-bit PowerPC the addend to a local symbol is the whole address.
     ignores_local_symbols: bool,
     endian: Elf::Endian,
-    symbols: u64,
+    symbols: &'data [u8],
     strings: StringTable<'data>,
 }
 
@@ -177,11 +135,9 @@ impl<Elf: FileHeader> Relocator<'_, Elf> {
         if r_type == relative || r_type == indirect || r_sym == 0 {
             return fixups.point(place, addend.cast_unsigned());
         }
-        let size = size_of::<Elf::Sym>() as u64;
-        let (symbol, _) = pod::from_bytes::<Elf::Sym>(
-            fixups.stored(self.symbols.wrapping_add(u64::from(r_sym) * size), size)?,
-        )
-        .map_err(|()| Error::damaged("the dynamic symbols are misaligned"))?;
+        let offset = u64::from(r_sym) * size_of::<Elf::Sym>() as u64;
+        let symbol = self.symbols.read_at::<Elf::Sym>(offset);
+        let symbol = symbol.map_err(|()| Error::damaged("a relocation's symbol lies outside the file"))?;
         let name = || symbol.name(self.endian, self.strings);
         if r_type == copy {
             fixups.copy(place, symbol.st_size(self.endian).into(), name()?)

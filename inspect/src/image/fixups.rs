@@ -86,20 +86,6 @@ impl<'data> Fixups<'data> {
         self.relocated.lists_every_pointer = true;
     }
 
-    /// What the file holds for `len` bytes at `address`.
-    pub fn stored(&self, address: u64, len: u64) -> Result<&'data [u8]> {
-        let part = usize::try_from(len)
-            .ok()
-            .and_then(|len| self.segments.stored_part(address, len));
-        match part {
-            _ if len == 0 => Ok(&[]),
-            Some(part) if part.len() as u64 == len => Ok(&self.file[part]),
-            _ => Err(Error::damaged(
-                "a relocation table or its symbols lie outside the file",
-            )),
-        }
-    }
-
     /// The word at `place` before it is relocated.
     pub fn stored_word(&self, place: u64) -> Result<u64> {
         Ok(self

@@ -1,9 +1,11 @@
 //! A linked file, laid out and relocated as a loader would at its link-time address.
 
 mod catalog;
+mod concrete;
 mod container;
 mod elf;
 mod fixups;
+mod lines;
 mod macho;
 mod names;
 mod pe;
@@ -22,6 +24,8 @@ use object::Object;
 
 use crate::memory::{self, Abi, Memory, Symbol};
 use crate::{Error, Result};
+pub(crate) use concrete::is_closure_shim;
+use lines::Lines;
 use fixups::{Fixups, Relocated};
 use sections::Section;
 pub use sections::SectionDump;
@@ -62,6 +66,7 @@ pub struct Image {
     sections: Vec<Section>,
     relocated: Relocated,
     symbols: OnceLock<Symbols>,
+    lines: OnceLock<Lines>,
 }
 
 impl Image {
@@ -108,7 +113,6 @@ impl Image {
         for (offset, value) in writes {
             abi.store(&mut bytes[offset..offset + abi.word_size], value);
         }
-        let symbols = OnceLock::new();
         Ok(Self {
             bytes,
             format,
@@ -118,7 +122,8 @@ impl Image {
             segments,
             sections,
             relocated,
-            symbols,
+            symbols: OnceLock::new(),
+            lines: OnceLock::new(),
         })
     }
 
@@ -143,6 +148,26 @@ impl Image {
         name.strip_prefix(b"_")
             .filter(|_| self.format == Format::MachO)
             .unwrap_or(name)
+    }
+
+    /// The demangled name of each symbol that starts at `address`, the most telling first.
+    pub(crate) fn names_at(&self, address: u64) -> impl Iterator<Item = String> {
+        let names = self.symbols().starting_at(address);
+        names.map(|name| Symbol::new(self.undecorated(name), 0).name)
+    }
+
+    /// The `file:line` of the static at `address`, if the file has debug information.
+    pub(crate) fn source_of(&self, address: u64) -> Option<String> {
+        self.lines().of_static(address).map(ToString::to_string)
+    }
+
+    /// The file, with its relocations applied.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::read(&self.bytes))
     }
 
     fn symbols(&self) -> &Symbols {
@@ -171,6 +196,10 @@ impl Memory for Image {
             .import(address)
             .or_else(|| self.symbols().at(address))?;
         Some(Symbol::new(self.undecorated(name), offset))
+    }
+
+    fn locate(&self, address: u64) -> Option<(&Image, u64)> {
+        Some((self, address))
     }
 
     fn is_imported(&self, address: u64) -> bool {

@@ -87,6 +87,15 @@ impl Symbols {
             })
     }
 
+    /// The places of the names of a few symbols that start at `address`, the most telling first.
+    pub fn starting_at(&self, address: u64) -> impl Iterator<Item = Range<usize>> {
+        /// A damaged file can have any number.
+        const MOST: usize = 32;
+        let before = &self.0[..self.0.partition_point(|symbol| symbol.address <= address)];
+        let here = before.iter().rev().take_while(move |symbol| symbol.address == address);
+        here.take(MOST).map(|symbol| symbol.name.clone())
+    }
+
     /// The place of the name of the symbol that `address` lies in, and the offset from its start.
     pub fn at(&self, address: u64) -> Option<(Range<usize>, i64)> {
         let symbol = self.0[..self.0.partition_point(|symbol| symbol.address <= address)].last()?;

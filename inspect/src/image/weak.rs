@@ -28,6 +28,8 @@ pub enum Definition {
     Default,
     /// The override or handler with this path.
     Override(String),
+    /// One of these overrides or handlers. A link with several should have failed.
+    Conflict(Vec<String>),
     /// Something that only has the same symbol, such as a C function.
     Foreign,
     /// The default or a foreign definition. A stripped file does not say which.
@@ -38,19 +40,24 @@ impl Image {
     /// Its weak defaults, then its vectors.
     pub fn replaceables(&self) -> Result<Vec<Replaceable>> {
         let notes = self.notes()?;
-        let overrides = notes.overrides_by_id();
+        let mut overrides = HashMap::<_, Vec<_>>::new();
+        for each in &notes.overrides {
+            overrides.entry(&*each.id).or_default().push(each.path.clone());
+        }
         let mut budget = Budget::new(limits::METADATA);
         let mut all = Vec::new();
         let mut add = |path: String, id: &str, symbol: &str, is_vector: bool| {
             // A symbol that contains the default's generated identity cannot be defined from C or a linker
             // script, which do not know it. So only a noted override can have replaced that default.
             let is_private = !is_vector && symbol.contains(id);
-            let replacement = overrides.get(id).copied();
-            budget.spend_bytes((path.len() + replacement.map_or(0, str::len)) as u64)?;
-            let chosen = match replacement {
-                Some(path) => Definition::Override(path.to_owned()),
-                None if is_private => Definition::Default,
-                None => Definition::Unknown,
+            let replacements = overrides.get(id).map_or(&[][..], Vec::as_slice);
+            let lengths = replacements.iter().chain([&path]).map(|path| size_of::<String>() + path.len());
+            budget.spend_bytes(lengths.sum::<usize>() as u64)?;
+            let chosen = match replacements {
+                [] if is_private => Definition::Default,
+                [] => Definition::Unknown,
+                [path] => Definition::Override(path.clone()),
+                several => Definition::Conflict(several.to_vec()),
             };
             all.push(Replaceable {
                 path,

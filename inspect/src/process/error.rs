@@ -1,20 +1,28 @@
 //! Why a process could not be opened.
 
-use std::{fmt, io};
+use std::io;
 
 /// Why a process could not be opened. The message does not name it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
     /// This system is not Linux.
+    #[error("a running process can be read only on Linux; name its file instead")]
     NotLinux,
     /// No process has the id.
+    #[error("there is no such process")]
     Missing,
     /// The caller may not read its memory.
+    #[error(
+        "permission denied; reading a process takes what attaching a debugger does: \
+         root or CAP_SYS_PTRACE, or the same user with kernel.yama.ptrace_scope = 0"
+    )]
     Denied,
     /// It has exited, or is a kernel thread.
+    #[error("it has no memory to read: it has exited, or is a kernel thread")]
     NoMemory,
     /// `/proc` failed in another way.
+    #[error("cannot read it: {0}")]
     Io(io::Error),
 }
 
@@ -30,20 +38,3 @@ impl From<io::Error> for OpenError {
         }
     }
 }
-
-impl fmt::Display for OpenError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::NotLinux => "a running process can be read only on Linux; name its file instead",
-            Self::Missing => "there is no such process",
-            Self::Denied => {
-                "permission denied; reading a process takes what attaching a debugger does: \
-                 root or CAP_SYS_PTRACE, or the same user with kernel.yama.ptrace_scope = 0"
-            }
-            Self::NoMemory => "it has no memory to read: it has exited, or is a kernel thread",
-            Self::Io(error) => return write!(f, "cannot read it: {error}"),
-        })
-    }
-}
-
-impl std::error::Error for OpenError {}

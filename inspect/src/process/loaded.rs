@@ -11,7 +11,7 @@ use object::{Endian, Endianness, elf};
 use procfs_core::process::{MMPermissions, MMapPath, MemoryMap};
 
 use super::pages::Pages;
-use crate::{Abi, Image, Memory, Symbol};
+use crate::{Abi, Image, presence};
 
 /// Linkers put the program headers in the first page.
 const HEADERS_LEN: usize = 4096;
@@ -143,10 +143,9 @@ impl LoadedImage {
         self.file.get_or_init(open).as_ref()
     }
 
-    pub(super) fn symbol(&self, address: u64) -> Option<Symbol> {
-        self.addresses
-            .contains(&address)
-            .then(|| self.file()?.symbol(address.wrapping_sub(self.bias)))?
+    pub(super) fn locate(&self, address: u64) -> Option<(&Image, u64)> {
+        let file = self.addresses.contains(&address).then(|| self.file())??;
+        Some((file, address.wrapping_sub(self.bias)))
     }
 
     /// The addresses at which data starts like a descriptor.
@@ -167,26 +166,12 @@ impl LoadedImage {
     }
 
     /// The addresses of its presence records.
-    ///
-    /// This searches instead of walking the notes, as mold puts notes of two alignments in one segment.
     pub(super) fn presences(&self, pages: &Pages) -> Vec<u64> {
-        const OWNER: &[u8] = linkage::format::ELF_PRESENCE_OWNER.to_bytes_with_nul();
-        const HEADER_LEN: usize = 12;
-        const OFFSET_AT: usize = HEADER_LEN + OWNER.len();
-
         let mut found = Vec::new();
         for segment in &self.notes {
             let len = (segment.end - segment.start).min(MOST_NOTES) as usize;
             let bytes = pages.read_afresh(segment.start, len).unwrap_or_default();
-            for (start, note) in bytes.windows(OFFSET_AT + 4).enumerate().step_by(4) {
-                let number = |offset: usize| self.abi.integer(&note[offset..offset + 4]) as i32;
-                if (number(0), number(4)) == (OWNER.len() as i32, 4)
-                    && &note[HEADER_LEN..OFFSET_AT] == OWNER
-                {
-                    let field = segment.start + (start + OFFSET_AT) as u64;
-                    found.push(field.wrapping_add_signed(number(OFFSET_AT).into()));
-                }
-            }
+            found.extend(presence::in_notes(self.abi, segment.start, &bytes));
         }
         found
     }

@@ -30,7 +30,7 @@ use procfs_core::process::MemoryMaps;
 pub use error::OpenError;
 pub use loaded::LoadedImage;
 
-use crate::{Abi, Catalog, Error, Memory, Result, Set, Symbol};
+use crate::{Abi, Catalog, Error, Image, Memory, Result, Set};
 use pages::Pages;
 
 /// A process's memory. Each page is read once, when it is first needed; open the process again for newer values.
@@ -130,7 +130,7 @@ impl Memory for Process {
         self.pages.read(address, len).map(Cow::Owned)
     }
 
-    fn symbol(&self, address: u64) -> Option<Symbol> {
-        self.images.iter().find_map(|image| image.symbol(address))
+    fn locate(&self, address: u64) -> Option<(&Image, u64)> {
+        self.images.iter().find_map(|image| image.locate(address))
     }
 }

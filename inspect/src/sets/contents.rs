@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::memory::{Memory, require};
 use crate::types::Types;
 use crate::value::{Decoder, Raw, Strings};
-use crate::{Result, Set, Value, limits};
+use crate::{Origin, Result, Set, Value, limits};
 
 /// The entries of a set, in the order in which the program sees them.
 pub struct Contents<'m> {
@@ -66,6 +66,14 @@ impl<'m> Contents<'m> {
         match &self.places {
             Places::Plain(_) => &[],
             Places::Sorted(registrations) => registrations,
+        }
+    }
+
+    /// Where the entry with this index came from, if the file says.
+    pub fn origin(&self, index: usize) -> Option<Origin> {
+        match &self.places {
+            Places::Plain(slots) if index < slots.len() => Origin::of_static(self.memory, slots.address(index)),
+            _ => self.registrations().get(index).map(Origin::from),
         }
     }
 

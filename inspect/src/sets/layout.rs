@@ -58,7 +58,7 @@ pub enum Content {
 }
 
 /// A better order of fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Reordering {
     /// The size that the struct would have.
     pub size: u64,

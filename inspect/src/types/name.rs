@@ -67,6 +67,11 @@ impl Speller<'_> {
                 self.list("(", ty.fields.iter().map_while(|field| field.ty), close)
             }
             Shape::Atomic => Some(()),
+            // Its description has the reference for an argument, as `str` and `[T]` have no descriptions.
+            Shape::Struct if ty.is_cow() => match &self.types[*ty.arguments.first()?].arguments[..] {
+                [] => self.push("<str>"),
+                items => self.list("<[", items.iter().copied(), "]>"),
+            },
             _ if ty.arguments.is_empty() => Some(()),
             _ => self.list("<", arguments, ">"),
         }

@@ -17,6 +17,8 @@ pub(crate) struct Decoder<'a> {
     /// The structs and enums that are being decoded, outermost first, with their addresses.
     enclosing: Vec<(TypeId, u64)>,
     depth: u64,
+    /// The address of the whole value.
+    root: u64,
 }
 
 /// The bytes of one value, and where they were read.
@@ -43,13 +45,14 @@ impl<'a> Decoder<'a> {
             types,
             enclosing: Vec::new(),
             depth: 0,
+            root: 0,
         }
     }
 
     /// Decodes a value of the root type.
     pub fn decode(&mut self, address: u64, budget: &mut Budget) -> Result<Value<'a>> {
         self.enclosing.clear();
-        self.depth = 0;
+        (self.depth, self.root) = (0, address);
         self.follow(Types::ROOT, address, budget)
     }
 
@@ -71,7 +74,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn unfollowed(&self, target: u64, budget: &mut Budget) -> Result<Value<'a>> {
-        scalar::pointer(self.memory, target, budget).map(Value::Pointer)
+        scalar::pointer(self.memory, target, self.root, budget).map(Value::Pointer)
     }
 
     fn value(&mut self, id: TypeId, place: Place, budget: &mut Budget) -> Result<Value<'a>> {
@@ -239,6 +242,9 @@ impl<'a> Decoder<'a> {
     }
 
     fn structure(&mut self, ty: &'a Type, place: Place, budget: &mut Budget) -> Result<Value<'a>> {
+        if ty.is_cow() {
+            return Ok(self.fields(&ty.fields[..1], place, budget)?.remove(0).1);
+        }
         budget.spend_bytes(ty.short_name().len() as u64)?;
         for Piece::Text(text) | Piece::Field(text) in
             ty.summary.iter().flat_map(|summary| &summary.pieces)

@@ -1,9 +1,11 @@
 //! Values for people: one line each, much as `Debug` prints them, with text from the binary escaped.
 
 use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
 use super::{Fields, Pointer, Raw, RawPointer, Value};
 use crate::text::{Escaped, Hex};
+use crate::types::Type;
 use crate::{Piece, Summary};
 
 impl Display for Value<'_> {
@@ -23,15 +25,25 @@ impl Display for Value<'_> {
             }
             Self::Option(None) => f.write_str("None"),
             Self::Option(Some(inner)) => write!(f, "Some({inner})"),
-            Self::Struct(ty, fields) => match &ty.summary {
-                Some(summary) => write_summary(f, summary, fields),
-                None => write_fields(f, ty.short_name(), fields),
+            Self::Struct(ty, fields) => match (duration(ty, fields), &ty.summary) {
+                (Some(duration), _) => write!(f, "{duration:?}"),
+                (_, Some(summary)) => write_summary(f, summary, fields),
+                _ => write_fields(f, ty.short_name(), fields),
             },
             Self::Variant(name, fields) => write_fields(f, name, fields),
             Self::Pointer(pointer) => pointer.fmt(f),
             Self::Cycle(distance) => write!(f, "<cycle {distance}>"),
             Self::Raw(raw) => write!(f, "<{raw}>"),
         }
+    }
+}
+
+fn duration(ty: &Type, fields: &Fields) -> Option<Duration> {
+    match (&*ty.name, &fields[..]) {
+        ("core::time::Duration", [(_, Value::Unsigned(seconds)), (_, Value::Unsigned(nanoseconds @ ..1_000_000_000))]) => {
+            Some(Duration::new(*seconds as u64, *nanoseconds as u32))
+        }
+        _ => None,
     }
 }
 
@@ -104,20 +116,29 @@ impl Display for RawPointer {
     }
 }
 
-/// Pointers take the place of their bytes.
+/// Pointers take the place of their bytes, and a trait object's type that of both its words.
 impl Display for Raw<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut shown = 0;
-        for pointer in &self.pointers {
-            if pointer.offset > shown {
-                write!(f, "{} ", Hex(&self.bytes[shown..pointer.offset], " "))?;
+        let mut pointers = self.pointers.iter().peekable();
+        while let Some(first) = pointers.next() {
+            let is_its_vtable = |next: &&RawPointer| {
+                first.concrete_type.is_none() && next.concrete_type.is_some() && next.offset == first.offset + first.size
+            };
+            let pointer = pointers.next_if(is_its_vtable).unwrap_or(first);
+            let start = match pointer.concrete_type {
+                Some(_) => pointer.offset.saturating_sub(pointer.size),
+                None => pointer.offset,
+            };
+            if start > shown {
+                write!(f, "{} ", Hex(&self.bytes[shown..start], " "))?;
+            }
+            match &pointer.concrete_type {
+                Some(name) => write!(f, "&{}", Escaped(name))?,
+                None => pointer.fmt(f)?,
             }
             shown = pointer.offset + pointer.size;
-            write!(
-                f,
-                "{pointer}{}",
-                if shown < self.bytes.len() { " " } else { "" }
-            )?;
+            f.write_str(if shown < self.bytes.len() { " " } else { "" })?;
         }
         Hex(&self.bytes[shown..], " ").fmt(f)
     }

@@ -1,8 +1,8 @@
 //! Values as JSON.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
-use super::{Fields, Pointer, Raw, RawPointer, Value};
+use super::{Fields, Pointer, Value};
 use crate::text::Hex;
 
 impl Serialize for Value<'_> {
@@ -51,23 +51,14 @@ impl Serialize for Pointer {
     }
 }
 
-impl Serialize for Raw<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut object = out.serialize_map(Some(2))?;
-        object.serialize_entry("bytes", &format_args!("{}", Hex(&self.bytes, "")))?;
-        object.serialize_entry("pointers", &self.pointers)?;
-        object.end()
-    }
+pub(super) fn hex<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&Hex(bytes, ""))
 }
 
-impl Serialize for RawPointer {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Pointer { address, symbol } = &self.target;
-        let mut object = out.serialize_map(Some(4))?;
-        object.serialize_entry("offset", &self.offset)?;
-        object.serialize_entry("address", &address.map(|address| format!("{address:#x}")))?;
-        object.serialize_entry("symbol", &symbol.as_ref().map(ToString::to_string))?;
-        object.serialize_entry("text", &self.text)?;
-        object.end()
-    }
+/// In raw data a pointer shows both its address and its symbol.
+pub(super) fn target_members<S: Serializer>(target: &Pointer, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map([
+        ("address", target.address.map(|address| format!("{address:#x}"))),
+        ("symbol", target.symbol.as_ref().map(ToString::to_string)),
+    ])
 }

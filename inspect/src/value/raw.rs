@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
+use super::json::{hex, target_members};
 use super::{Pointer, scalar};
 use crate::budget::Budget;
 use crate::limits::UNITS_PER_RAW_POINTER;
@@ -12,25 +15,31 @@ use crate::{Memory, Result};
 const LONGEST_TEXT: usize = 128;
 
 /// Bytes whose meaning is unknown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Raw<'a> {
     /// The bytes, relocated for the image's link-time address.
+    #[serde(serialize_with = "hex")]
     pub bytes: Cow<'a, [u8]>,
     /// The pointers in them, by rising offset. They do not overlap.
     pub pointers: Vec<RawPointer>,
 }
 
 /// A pointer within [`Raw`] bytes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RawPointer {
     /// Where in the bytes it starts.
     pub offset: usize,
     /// Its size.
+    #[serde(skip)]
     pub size: usize,
     /// Where it leads.
+    #[serde(flatten, serialize_with = "target_members")]
     pub target: Pointer,
     /// The string that it appears to lead to. This is a guess.
     pub text: Option<String>,
+    /// If it leads to a trait object's vtable, the object's concrete type.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub concrete_type: Option<String>,
 }
 
 impl<'a> Raw<'a> {
@@ -53,12 +62,19 @@ impl<'a> Raw<'a> {
             };
             end = offset + abi.word_size;
             let text = guess_text(memory, target, abi.word_at(&bytes, end), strings);
-            let target = scalar::pointer(memory, target, budget)?;
+            // A vtable's address is the second word of a reference.
+            let concrete_type = (offset >= abi.word_size && text.is_none())
+                .then(|| scalar::locate_both(memory, target, address))
+                .flatten()
+                .and_then(|(file, vtable, entry)| file.type_of_vtable(vtable, entry));
+            budget.spend_bytes(concrete_type.as_ref().map_or(0, |name| name.len() as u64))?;
+            let target = scalar::pointer(memory, target, address, budget)?;
             pointers.push(RawPointer {
                 offset,
                 size: abi.word_size,
                 target,
                 text,
+                concrete_type,
             });
         }
         Ok(Self { bytes, pointers })

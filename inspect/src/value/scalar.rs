@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::{Pointer, Value};
 use crate::budget::Budget;
+use crate::image::is_closure_shim;
 use crate::memory::{Abi, Memory, require};
 use crate::types::Type;
-use crate::{Error, Result};
+use crate::{Error, Image, Result};
 
 /// `bytes` are 1 to 16 long.
 pub fn signed(abi: Abi, bytes: &[u8]) -> i128 {
@@ -62,9 +63,21 @@ fn utf8(bytes: Cow<[u8]>) -> Result<Cow<str>, Cow<[u8]>> {
     }
 }
 
-pub fn pointer(memory: &dyn Memory, target: u64, budget: &mut Budget) -> Result<Pointer> {
-    let symbol = memory.symbol(target);
+/// `entry` is the address of the entry that leads to the pointer, which tells apart closures of one name.
+pub fn pointer(memory: &dyn Memory, target: u64, entry: u64, budget: &mut Budget) -> Result<Pointer> {
+    let mut symbol = memory.symbol(target);
+    if let Some(symbol) = symbol.as_mut().filter(|symbol| is_closure_shim(&symbol.name))
+        && let Some((file, function, entry)) = locate_both(memory, target, entry)
+    {
+        symbol.name = file.closure(function, entry);
+    }
     budget.spend_bytes(symbol.as_ref().map_or(0, |symbol| symbol.name.len() as u64))?;
     let address = (!memory.is_imported(target)).then_some(target);
     Ok(Pointer { address, symbol })
+}
+
+/// The file that holds `target`, and the addresses that it and `entry` have there.
+pub fn locate_both(memory: &dyn Memory, target: u64, entry: u64) -> Option<(&Image, u64, u64)> {
+    let (file, linked) = memory.locate(target)?;
+    Some((file, linked, entry.wrapping_add(linked).wrapping_sub(target)))
 }

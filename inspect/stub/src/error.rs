@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use crate::escape::Escaped;
 
 /// Why an interface could not be read, merged or written. Its message is one line, safe to show.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Error(String);
 
 impl Error {
@@ -19,14 +20,6 @@ impl Error {
     }
 }
 
-impl Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
-
 /// Returns an [`Error`] with a formatted message.
 macro_rules! fail {
     ($($message:tt)*) => {
@@ -36,41 +29,21 @@ macro_rules! fail {
 pub(crate) use fail;
 
 /// Something that was done as asked, but that may spoil a link.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
     /// This input goes on after its first YAML document.
+    #[error("{}: only the first YAML document is read; to merge several, give each its own file", Escaped(.0))]
     LaterDocuments(String),
     /// [`Dialect::Llvm`](super::Dialect::Llvm) dropped this many unique symbols.
+    #[error("llvm-ifs's format has no unique symbols, so it leaves out {0}, which C++ programs may need")]
     UniqueSymbolsDropped(usize),
     /// An ELF stub has variables of unknown size, of which this is the first.
+    #[error("variables such as `{}` have no size in the stub, so only code compiled with -fPIC can use them", Escaped(.0))]
     UnsizedVariable(String),
     /// A TBD file has no install name.
+    #[error("the TBD file has no install name, so programs will not find the library; set one with --soname")]
     NoInstallName,
-}
-
-impl Display for Warning {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::LaterDocuments(input) => write!(
-                formatter,
-                "{}: only the first YAML document is read; to merge several, give each its own file",
-                Escaped(input)
-            ),
-            Self::UniqueSymbolsDropped(count) => write!(
-                formatter,
-                "llvm-ifs's format has no unique symbols, so it leaves out {count}, which C++ programs may need"
-            ),
-            Self::UnsizedVariable(name) => write!(
-                formatter,
-                "variables such as `{}` have no size in the stub, so only code compiled with -fPIC can use them",
-                Escaped(name)
-            ),
-            Self::NoInstallName => formatter.write_str(
-                "the TBD file has no install name, so programs will not find the library; set one with --soname",
-            ),
-        }
-    }
 }
 
 /// Shows a value of a conflict: in backticks, or as `none`.

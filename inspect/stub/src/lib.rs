@@ -26,11 +26,16 @@
 //! # Ok::<(), linkage_inspect::stub::Error>(())
 //! ```
 
-mod dialect;
-mod error;
-// Public only for `linkage_inspect::text`, which exports it.
+// These three are public only for `linkage_inspect`, which has the same needs.
+#[doc(hidden)]
+pub mod debug_file;
+#[doc(hidden)]
+pub mod dynamic;
 #[doc(hidden)]
 pub mod escape;
+
+mod dialect;
+mod error;
 mod formats;
 mod interface;
 mod keys;

@@ -2,6 +2,7 @@
 
 use crate::errors::Errors;
 use crate::parse::describe::{Data, Described};
+use crate::summary;
 
 /// Whether the layout itself can be described.
 pub fn check(input: &Described, errors: &mut Errors) -> bool {
@@ -42,27 +43,12 @@ fn summary_of(input: &Described, template: &str) -> Result<(), String> {
     for field in fields.iter().filter(|field| !field.is_skipped) {
         names.push(field.label());
     }
-    let mut rest = template;
-    while let Some(brace) = rest.find(['{', '}']) {
-        rest = &rest[brace..];
-        if let Some(after) = rest.strip_prefix("{{").or(rest.strip_prefix("}}")) {
-            rest = after;
-        } else if let Some((name, after)) = rest
-            .strip_prefix('{')
-            .and_then(|inside| inside.split_once('}'))
-        {
-            if !names.iter().any(|known| known == name) {
-                let (ty, names) = (&input.name, names.join("}`, `{"));
-                return Err(format!(
-                    "`{ty}` has no described field `{name}`; write one of `{{{names}}}`"
-                ));
-            }
-            rest = after;
-        } else {
-            return Err(
-                "this summary has an unmatched brace; write `{{` or `}}` for a brace itself"
-                    .to_owned(),
-            );
+    let mentions = summary::split(template, |_| None, Some)
+        .ok_or("this summary has an unmatched brace; write `{{` or `}}` for a brace itself")?;
+    for name in mentions.into_iter().flatten() {
+        if !names.iter().any(|known| known == name) {
+            let (ty, names) = (&input.name, names.join("}`, `{"));
+            return Err(format!("`{ty}` has no described field `{name}`; write one of `{{{names}}}`"));
         }
     }
     Ok(())

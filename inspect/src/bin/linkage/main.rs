@@ -15,7 +15,10 @@ fn main() -> ExitCode {
     if let Some(code) = linkage_inspect::check::run_as_rustc_wrapper() {
         return code;
     }
-    let arguments = Arguments::parse();
+    let arguments = match commands::with_response_files(std::env::args_os().collect()) {
+        Ok(words) => Arguments::parse_from(words),
+        Err(failure) => return outcome::exit_code(Err(failure)),
+    };
     let mut output = Output::stdout();
     let outcome = arguments.command.run(&mut output);
     let flushed = output.finish();

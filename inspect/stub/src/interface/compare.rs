@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use crate::keys::SymbolKey;
 use crate::{Interface, Symbol, Target, Value};
 
 /// The differences between an expected interface and the one that was found.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Comparison<'a> {
     /// Changes to the library's name, target, needed libraries and versions.
@@ -24,7 +26,7 @@ pub struct Comparison<'a> {
 }
 
 /// A key whose value differs. `None` stands for an absent key.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Change<T> {
     /// The key, as IFS text spells it.
     pub key: &'static str,
@@ -35,7 +37,7 @@ pub struct Change<T> {
 }
 
 /// A symbol, and how it differs.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct ChangedSymbol<'a> {
     /// The symbol as it was found.
     pub symbol: &'a Symbol<'a>,

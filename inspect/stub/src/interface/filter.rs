@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
+use globset::{GlobBuilder, GlobSet};
+
 use super::aliases;
-use crate::error::fail;
 use crate::{Error, Interface};
 
 /// What to remove from an interface.
@@ -34,7 +35,7 @@ impl Interface<'_> {
             self.symbols.retain(|symbol| !symbol.undefined);
         }
         if !filter.exclude.is_empty() {
-            let excluded = |name: &str| filter.exclude.iter().any(|it| it.0.matches(name));
+            let excluded = |name: &str| filter.exclude.iter().any(|it| it.matches(name));
             self.symbols.retain(|symbol| !excluded(&symbol.name));
             aliases::elect_leaders(&mut self.symbols);
         }
@@ -43,37 +44,41 @@ impl Interface<'_> {
 
 /// A glob for whole symbol names: `*`, `?`, `[a-z]`, `[!a-z]` or `[^a-z]`, and `\` before a literal.
 #[derive(Clone, Debug)]
-pub struct Pattern(glob::Pattern);
+pub struct Pattern(GlobSet);
+
+impl Pattern {
+    /// Whether the whole of `name` matches.
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name)
+    }
+}
 
 impl FromStr for Pattern {
     type Err = Error;
 
-    /// Respells what the `glob` crate reads otherwise than llvm-ifs: `\`, `[^` and `**`.
+    /// Respells what means more to `globset` than to llvm-ifs: braces and `**`.
     fn from_str(pattern: &str) -> Result<Self, Error> {
         let mut respelt = String::new();
         let mut characters = pattern.chars().peekable();
         while let Some(character) = characters.next() {
             match character {
-                '\\' => match characters.next() {
-                    Some(literal) => respelt += &glob::Pattern::escape(&literal.to_string()),
-                    None => fail!("the pattern ends in a stray `\\`"),
-                },
-                '*' if characters.peek() == Some(&'*') => {}
-                '[' => {
-                    respelt.push('[');
-                    respelt.extend(characters.next_if(|&c| c == '^' || c == '!').map(|_| '!'));
-                    // Right after `[` or `[!`, a `]` is a member of the class and does not close it.
-                    respelt.extend(characters.next());
-                    while let Some(member) = characters.next_if(|&c| c != ']') {
-                        respelt.push(member);
-                    }
-                }
-                _ => respelt.push(character),
+                '*' if characters.peek() == Some(&'*') => continue,
+                '{' | '}' => respelt.push('\\'),
+                _ => {}
+            }
+            respelt.push(character);
+            if character == '\\' {
+                respelt.extend(characters.next());
+            } else if character == '[' {
+                respelt.extend(characters.next_if(|c| matches!(c, '^' | '!')));
+                // A `]` that comes first is a member of the class, and does not close it.
+                respelt.extend(characters.next());
+                respelt.extend(std::iter::from_fn(|| characters.next_if(|&c| c != ']')));
             }
         }
-        match glob::Pattern::new(&respelt) {
-            Ok(pattern) => Ok(Self(pattern)),
-            Err(error) => fail!("{}", error.msg),
-        }
+        let glob = GlobBuilder::new(&respelt).backslash_escape(true).build();
+        glob.and_then(|glob| GlobSet::new([glob]))
+            .map(Self)
+            .map_err(|error| Error::new(error.kind()))
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use crate::keys::SymbolKey;
 
 /// What a symbol names.
@@ -73,7 +75,8 @@ pub struct Symbol<'a> {
 }
 
 /// The value of one of a symbol's [properties](Symbol::properties).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
 pub enum Value<'a> {
     /// A name or a message.
     Text(&'a str),
@@ -90,6 +93,13 @@ impl Display for Value<'_> {
             Self::Number(number) => number.fmt(formatter),
             Self::Flag(flag) => flag.fmt(formatter),
         }
+    }
+}
+
+/// A map of its IFS keys.
+impl Serialize for Symbol<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.properties())
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::input;
+use super::input::Input;
 use crate::output::Output;
 use crate::output::outcome::{About, Outcome, Status, remark};
 use crate::views::inventory::Inventory;
@@ -15,21 +15,20 @@ use crate::views::process;
 #[command(after_help = "\
 Examples:
   linkage list target/debug/app
+  linkage list --example demo --release
   linkage list firmware.elf --json | jq -r '.init[].path'
   linkage list --pid $(pidof server)")]
 pub struct List {
     /// A program, shared library or firmware file
-    #[arg(required_unless_present = "pid")]
     file: Option<PathBuf>,
     /// Read this running Linux process instead of a file, without stopping it
-    #[arg(long, value_name = "N", conflicts_with_all = ["file", "arch"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["file", "arch", "Build"])]
     pid: Option<u32>,
-    /// The part of a fat Mach-O file to read, such as arm64
-    #[arg(long, value_name = "NAME")]
-    arch: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    input: Input,
 }
 
 impl List {
@@ -38,9 +37,7 @@ impl List {
             process::list(output, id, self.json)?;
             return Ok(Status::Clean);
         }
-        let file = self.file.unwrap_or_default();
-        let name = file.display();
-        let image = input::open(&file, self.arch.as_deref())?;
+        let (image, name) = self.input.open(self.file)?;
         let catalog = image.catalog().about(&name)?;
         let replaceables = image.replaceables().about(&name)?;
         let inventory = Inventory::new(&image, &catalog, replaceables).about(&name)?;
@@ -54,7 +51,7 @@ impl List {
         }
         inventory.remark_on_gaps();
         match self.json {
-            true => output.json(&inventory.json())?,
+            true => output.json(&inventory.json(None))?,
             false => inventory.write(output)?,
         }
         Ok(Status::Clean)

@@ -11,6 +11,8 @@ mod stub;
 
 use clap::{Parser, Subcommand};
 
+pub use stub::with_response_files;
+
 use crate::output::Output;
 use crate::output::outcome::Outcome;
 
@@ -25,8 +27,9 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   linkage list target/debug/app
-  linkage dump target/debug/app TESTS --json
+  linkage dump --bin app TESTS --json
   linkage layout firmware.elf shell::COMMANDS
+  linkage check -- --workspace --all-targets
   linkage stub libdemo.so --output-ifs=libdemo.ifs
 
 Exit status: 0 for success, 1 for findings, 2 for an error.";

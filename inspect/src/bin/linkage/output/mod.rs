@@ -6,10 +6,10 @@ mod table;
 
 pub use table::{Columns, Table};
 
-use std::env;
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use linkage_inspect::text::Escaped;
 
@@ -28,13 +28,11 @@ pub struct Output {
 
 impl Output {
     pub fn stdout() -> Self {
-        let stdout = io::stdout();
-        let declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
-        Self {
-            colour: stdout.is_terminal() && !declined,
-            buffer: BufWriter::with_capacity(1 << 16, Pipe(Some(stdout.lock()))),
-        }
+        let stdout = io::stdout().lock();
+        let colour = AutoStream::choice(&stdout) != ColorChoice::Never;
+        // Without colour nothing is painted, and a stream that strips escapes would damage a binary stub.
+        let stream = if colour { AutoStream::always(stdout) } else { AutoStream::always_ansi(stdout) };
+        Self { colour, buffer: BufWriter::with_capacity(1 << 16, Pipe(Some(stream))) }
     }
 
     /// `text`, escaped, and in `style` on a terminal.
@@ -80,12 +78,12 @@ impl Display for Painted<'_> {
 }
 
 /// Discards what follows a closed pipe, so that a command stays quiet and keeps its own exit status.
-struct Pipe(Option<StdoutLock<'static>>);
+struct Pipe(Option<AutoStream<StdoutLock<'static>>>);
 
 impl Pipe {
     fn attempt(
         &mut self,
-        action: impl FnOnce(&mut StdoutLock) -> io::Result<()>,
+        action: impl FnOnce(&mut AutoStream<StdoutLock<'static>>) -> io::Result<()>,
     ) -> io::Result<()> {
         match self.0.as_mut().map_or(Ok(()), action) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use linkage_inspect::{
     Catalog, Definition, Error, Kind, Memory, Replaceable, Result, Routine, Set,
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::output::outcome::remark;
 use crate::output::{Output, Table};
@@ -62,18 +62,17 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    pub fn json(&self) -> Value {
-        let routines = |routines: &Option<Vec<_>>| {
-            Some(Value::from_iter(
-                routines.as_ref()?.iter().map(routine_json),
-            ))
-        };
-        json!({
-            "sets": Value::from_iter(self.sets.iter().map(set_json)),
-            "init": routines(&self.init),
-            "fini": routines(&self.fini),
-            "weak": Value::from_iter(self.replaceables.iter().map(replaceable_json)),
-        })
+    /// `image` names one of a process's images.
+    pub fn json(&self, image: Option<String>) -> impl Serialize {
+        let [init, fini] = [&self.init, &self.fini]
+            .map(|routines| Some(routines.as_ref()?.iter().map(RoutineJson::from).collect()));
+        Json {
+            image,
+            sets: self.sets.iter().map(SetJson::from).collect(),
+            init,
+            fini,
+            weak: self.replaceables.iter().map(WeakJson::from).collect(),
+        }
     }
 
     pub fn write(&self, output: &mut Output) -> io::Result<()> {
@@ -147,20 +146,6 @@ fn set_row(set: &Set) -> [String; 5] {
     ]
 }
 
-fn set_json(set: &Set) -> Value {
-    json!({
-        "path": set.path,
-        "kind": kind_name(set),
-        "entries": set.count().ok(),
-        "element": set.element_name,
-        "size": set.element_size,
-        "align": set.element_align,
-        "described": set.is_described(),
-        "package": set.package,
-        "version": set.package_version,
-    })
-}
-
 fn routine_row(routine: &Routine) -> [String; 4] {
     [
         routine.path.clone(),
@@ -173,38 +158,89 @@ fn routine_row(routine: &Routine) -> [String; 4] {
     ]
 }
 
-fn routine_json(routine: &Routine) -> Value {
-    json!({
-        "path": routine.path,
-        "priority": routine.priority,
-        "after": routine.after,
-        "package": routine.package,
-        "source": routine.location,
-    })
-}
-
 fn replaceable_row(replaceable: &Replaceable) -> [String; 2] {
     let chosen = match &replaceable.chosen {
         Definition::Default => "-".to_owned(),
         Definition::Override(path) => path.clone(),
+        Definition::Conflict(paths) => format!("one of {}, which conflict", paths.join(" and ")),
         Definition::Foreign => format!("another definition of `{}`", replaceable.symbol),
         Definition::Unknown => "nothing in Rust (the file is stripped)".to_owned(),
     };
     [replaceable.path.clone(), chosen]
 }
 
-fn replaceable_json(replaceable: &Replaceable) -> Value {
-    let (definition, by) = match &replaceable.chosen {
-        Definition::Default => ("default", None),
-        Definition::Override(path) => ("override", Some(path)),
-        Definition::Foreign => ("foreign", None),
-        Definition::Unknown => ("unknown", None),
-    };
-    json!({
-        "path": replaceable.path,
-        "symbol": replaceable.symbol,
-        "vector": replaceable.is_vector,
-        "definition": definition,
-        "overridden_by": by,
-    })
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<String>,
+    sets: Vec<SetJson<'a>>,
+    init: Option<Vec<RoutineJson<'a>>>,
+    fini: Option<Vec<RoutineJson<'a>>>,
+    weak: Vec<WeakJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SetJson<'a> {
+    path: &'a str,
+    kind: &'a str,
+    entries: Option<u64>,
+    element: &'a str,
+    size: u64,
+    align: u64,
+    described: bool,
+    package: &'a str,
+    version: &'a str,
+}
+
+impl<'a> From<&'a Set> for SetJson<'a> {
+    fn from(set: &'a Set) -> Self {
+        Self {
+            path: &set.path,
+            kind: kind_name(set),
+            entries: set.count().ok(),
+            element: &set.element_name,
+            size: set.element_size,
+            align: set.element_align,
+            described: set.is_described(),
+            package: &set.package,
+            version: &set.package_version,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct RoutineJson<'a> {
+    path: &'a str,
+    priority: u32,
+    after: &'a [String],
+    package: &'a str,
+    source: &'a str,
+}
+
+impl<'a> From<&'a Routine> for RoutineJson<'a> {
+    fn from(routine: &'a Routine) -> Self {
+        Self { path: &routine.path, priority: routine.priority, after: &routine.after, package: &routine.package, source: &routine.location }
+    }
+}
+
+#[derive(Serialize)]
+struct WeakJson<'a> {
+    path: &'a str,
+    symbol: &'a str,
+    vector: bool,
+    definition: &'a str,
+    overridden_by: Option<&'a str>,
+}
+
+impl<'a> From<&'a Replaceable> for WeakJson<'a> {
+    fn from(replaceable: &'a Replaceable) -> Self {
+        let (definition, overridden_by) = match &replaceable.chosen {
+            Definition::Default => ("default", None),
+            Definition::Override(path) => ("override", Some(&**path)),
+            Definition::Conflict(_) => ("conflict", None),
+            Definition::Foreign => ("foreign", None),
+            Definition::Unknown => ("unknown", None),
+        };
+        Self { path: &replaceable.path, symbol: &replaceable.symbol, vector: replaceable.is_vector, definition, overridden_by }
+    }
 }

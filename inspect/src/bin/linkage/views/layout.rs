@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use linkage_inspect::layout::{Content, Layout, Span};
-use serde_json::{Value, json};
+use linkage_inspect::layout::{Content, Layout, Reordering, Span};
+use serde::Serialize;
 
 use super::counted;
 use crate::output::{HEADING, Output, PLAIN, Table, WARNING};
@@ -107,29 +107,56 @@ fn cells(span: &Span, whole: u64) -> [String; 5] {
     ]
 }
 
-pub fn json(layout: &Layout) -> Value {
-    let spans = |spans: &[Span]| Value::from_iter(spans.iter().map(span_json));
-    let variants = layout
-        .variants
-        .iter()
-        .map(|(name, each)| json!({ "name": name, "spans": spans(each) }));
-    json!({
-        "name": layout.name,
-        "size": layout.size,
-        "align": layout.align,
-        "repr_c": layout.is_repr_c,
-        "spans": spans(&layout.spans),
-        "variants": Value::from_iter(variants),
-        "reordering": layout.reordering.as_ref().map(|better| json!({ "size": better.size, "fields": better.fields })),
-    })
+#[derive(Serialize)]
+pub struct Json<'a> {
+    name: &'a str,
+    size: u64,
+    align: u64,
+    repr_c: bool,
+    spans: Vec<SpanJson<'a>>,
+    variants: Vec<VariantJson<'a>>,
+    reordering: Option<&'a Reordering>,
 }
 
-fn span_json(span: &Span) -> Value {
-    let (kind, name, ty) = match &span.content {
-        Content::Field { name, ty } => ("field", Some(name), Some(ty)),
-        Content::Skipped => ("skipped", None, None),
-        Content::Tag => ("tag", None, None),
-        Content::Padding => ("padding", None, None),
-    };
-    json!({ "kind": kind, "name": name, "type": ty, "offset": span.offset, "size": span.size })
+#[derive(Serialize)]
+struct VariantJson<'a> {
+    name: &'a str,
+    spans: Vec<SpanJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SpanJson<'a> {
+    kind: &'a str,
+    name: Option<&'a str>,
+    r#type: Option<&'a str>,
+    offset: u64,
+    size: u64,
+}
+
+impl<'a> From<&'a Layout> for Json<'a> {
+    fn from(layout: &'a Layout) -> Self {
+        let spans = |spans: &'a [Span]| spans.iter().map(SpanJson::from).collect();
+        let variants = layout.variants.iter().map(|(name, own)| VariantJson { name, spans: spans(own) });
+        Self {
+            name: &layout.name,
+            size: layout.size,
+            align: layout.align,
+            repr_c: layout.is_repr_c,
+            spans: spans(&layout.spans),
+            variants: variants.collect(),
+            reordering: layout.reordering.as_ref(),
+        }
+    }
+}
+
+impl<'a> From<&'a Span> for SpanJson<'a> {
+    fn from(span: &'a Span) -> Self {
+        let (kind, name, r#type) = match &span.content {
+            Content::Field { name, ty } => ("field", Some(&**name), Some(&**ty)),
+            Content::Skipped => ("skipped", None, None),
+            Content::Tag => ("tag", None, None),
+            Content::Padding => ("padding", None, None),
+        };
+        Self { kind, name, r#type, offset: span.offset, size: span.size }
+    }
 }

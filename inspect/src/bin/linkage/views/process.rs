@@ -3,9 +3,8 @@
 use std::io::Write;
 
 use linkage_inspect::process::{LoadedImage, Process};
-use serde_json::Value;
 
-use super::entries;
+use super::entries::{Checked, Form, Json};
 use super::inventory::Inventory;
 use crate::output::outcome::{About, Failure, remark};
 use crate::output::{FAINT, Output};
@@ -50,12 +49,8 @@ pub fn list(output: &mut Output, id: u32, json: bool) -> Result<(), Failure> {
         }
     }
     if json {
-        let objects = inventories.iter().map(|(image, inventory)| {
-            let mut object = inventory.json();
-            object["image"] = name(image).into();
-            object
-        });
-        return Ok(output.json(&Value::from_iter(objects))?);
+        let objects = inventories.iter().map(|(image, inventory)| inventory.json(Some(name(image))));
+        return Ok(output.json(&Vec::from_iter(objects))?);
     }
     for (index, (image, inventory)) in inventories.iter().enumerate() {
         write_heading(output, index, image)?;
@@ -64,31 +59,23 @@ pub fn list(output: &mut Output, id: u32, json: bool) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn dump(output: &mut Output, id: u32, set: &str, json: bool) -> Result<(), Failure> {
+pub fn dump(output: &mut Output, id: u32, set: &str, form: Form) -> Result<(), Failure> {
     let process = Process::open(id).about(subject(id))?;
     let found = unless_ended(&process, id, process.find(set).about(subject(id)))?;
     let contents = found
         .iter()
         .map(|(image, set)| set.contents(&process).about(name(image)));
     let contents = unless_ended(&process, id, contents.collect::<Result<Vec<_>, _>>())?;
-    if let Some((_, set)) = found.iter().find(|(_, set)| !set.is_described()) {
-        entries::hint_at_describe(set);
-    }
-
     let parts = found.iter().zip(&contents);
-    if json {
-        let arrays = parts
-            .map(|((image, set), contents)| entries::Json::new(set, contents).about(name(image)));
-        let arrays = unless_ended(&process, id, arrays.collect::<Result<Vec<_>, _>>())?;
-        return Ok(output.json(&entries::Joined(&arrays))?);
+    let parts = parts.map(|((image, set), contents)| Checked::new(set, contents, form).about(name(image)));
+    let parts = unless_ended(&process, id, parts.collect::<Result<Vec<_>, _>>())?;
+    parts.iter().take(1).for_each(Checked::remark_on_gaps);
+    if form != Form::Table {
+        return Ok(output.json(&Json(&parts))?);
     }
-    let tables = parts.map(|((image, set), contents)| {
-        Ok((image, entries::Rows::new(set, contents).about(name(image))?))
-    });
-    let tables = unless_ended(&process, id, tables.collect::<Result<Vec<_>, _>>())?;
-    for (index, (image, rows)) in tables.iter().enumerate() {
+    for (index, ((image, _), part)) in found.iter().zip(&parts).enumerate() {
         write_heading(output, index, image)?;
-        rows.write(output)?;
+        part.write_table(output)?;
     }
     Ok(())
 }

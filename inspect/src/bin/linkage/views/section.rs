@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use linkage_inspect::SectionDump;
 use linkage_inspect::text::Hex;
-use linkage_inspect::value::RawPointer;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use linkage_inspect::value::{Raw, RawPointer};
+use serde::Serialize;
 
 use super::counted;
 use crate::output::{FAINT, HEADING, NAME, Output};
@@ -60,22 +60,23 @@ pub fn write(output: &mut Output, name: &str, section: &SectionDump) -> io::Resu
     Ok(())
 }
 
-fn target(RawPointer { target, text, .. }: &RawPointer) -> String {
-    match text {
-        Some(text) => format!("-> {target} {text:?}"),
-        None => format!("-> {target}"),
+fn target(RawPointer { target, text, concrete_type, .. }: &RawPointer) -> String {
+    match (text, concrete_type) {
+        (Some(text), _) => format!("-> {target} {text:?}"),
+        (_, Some(name)) => format!("-> {target}, a vtable of {name}"),
+        _ => format!("-> {target}"),
     }
 }
 
-pub struct Json<'a>(pub &'a SectionDump<'a>);
+#[derive(Serialize)]
+pub struct Json<'a> {
+    address: Option<String>,
+    #[serde(flatten)]
+    contents: &'a Raw<'a>,
+}
 
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let SectionDump { address, contents } = self.0;
-        let mut object = out.serialize_map(Some(3))?;
-        object.serialize_entry("address", &address.map(|address| format!("{address:#x}")))?;
-        object.serialize_entry("bytes", &format_args!("{}", Hex(&contents.bytes, "")))?;
-        object.serialize_entry("pointers", &contents.pointers)?;
-        object.end()
+impl<'a> From<&'a SectionDump<'a>> for Json<'a> {
+    fn from(SectionDump { address, contents }: &'a SectionDump<'a>) -> Self {
+        Self { address: address.map(|address| format!("{address:#x}")), contents }
     }
 }

@@ -1,11 +1,13 @@
 //! Finds the tables that dynamic linking uses.
 
 use object::elf::{self, DynamicTag};
-use object::read::elf::{Dyn, FileHeader, GnuHashTable, HashTable, ProgramHeader, SectionHeader};
+use object::read::elf::{FileHeader, GnuHashTable, HashTable, SectionHeader};
 use object::{Endianness, ReadRef};
 
 use super::damaged;
 use crate::Error;
+use crate::debug_file::{self, is_debug_file};
+use crate::dynamic::Dynamic;
 use crate::error::fail;
 
 /// The headers of an ELF file.
@@ -50,7 +52,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Image<'a, Elf> {
             None => &[],
         };
         Ok(Tables {
-            dynamic: self.up_to_null(dynamic),
+            dynamic: Dynamic::<Elf>::new(dynamic, endian, self.segments, bytes).entries,
             symbols: symbols.data_as_array(endian, bytes)?,
             strings: contents(self.sections.get(symbols.sh_link(endian) as usize))?,
             symbol_versions: contents(self.section(elf::SHT_GNU_VERSYM))?,
@@ -59,28 +61,21 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Image<'a, Elf> {
         })
     }
 
-    fn up_to_null(&self, dynamic: &'a [Elf::Dyn]) -> &'a [Elf::Dyn] {
-        let mut runs = dynamic.split(|entry| entry.d_tag(self.endian) == elf::DT_NULL);
-        runs.next().unwrap_or_default()
-    }
-
     fn tables_by_segment(&self) -> Result<Tables<'a, Elf>, Error> {
         let Self { endian, bytes, .. } = *self;
-        let mut segments = self.segments.iter();
-        let dynamic = segments.find_map(|segment| segment.dynamic(endian, bytes).transpose());
-        let dynamic = self.up_to_null(dynamic.transpose().map_err(damaged)?.unwrap_or_default());
-        if dynamic.is_empty() {
+        if object::File::parse(bytes).is_ok_and(|file| is_debug_file(&file)) {
+            fail!("{}", debug_file::REFUSAL);
+        }
+        let dynamic = Dynamic::<Elf>::find(endian, self.segments, bytes).map_err(damaged)?;
+        if dynamic.entries.is_empty() {
             fail!("this ELF file has no dynamic symbols, so it is not a shared library");
         }
-        let table = |tag: DynamicTag| match dynamic.iter().find(|it| it.d_tag(endian) == tag) {
-            Some(entry) => self.bytes_from(entry.val(endian)),
-            None => Ok(&[][..]),
-        };
+        let table = |tag: DynamicTag| dynamic.bytes_from(tag).map_err(damaged);
 
         let count = self.symbol_count(table(elf::DT_HASH)?, table(elf::DT_GNU_HASH)?)?;
         let symbols = table(elf::DT_SYMTAB)?.read_slice_at(0, count as usize);
         Ok(Tables {
-            dynamic,
+            dynamic: dynamic.entries,
             symbols: symbols.map_err(|()| damaged("the symbol table is cut short"))?,
             strings: table(elf::DT_STRTAB)?,
             symbol_versions: table(elf::DT_VERSYM)?,
@@ -98,17 +93,5 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Image<'a, Elf> {
         let table = GnuHashTable::<Elf>::parse(self.endian, gnu_hash).map_err(damaged)?;
         let count = table.symbol_table_length(self.endian);
         Ok(count.unwrap_or(table.symbol_base()))
-    }
-
-    /// The bytes from `address` to the end of its segment.
-    fn bytes_from(&self, address: u64) -> Result<&'a [u8], Error> {
-        let rest = |segment: &Elf::ProgramHeader| {
-            let offset = address.checked_sub(segment.p_vaddr(self.endian).into())?;
-            let contents = segment.data(self.endian, self.bytes).ok()?;
-            let rest = contents.get(usize::try_from(offset).ok()?..)?;
-            (segment.p_type(self.endian) == elf::PT_LOAD && !rest.is_empty()).then_some(rest)
-        };
-        let found = self.segments.iter().find_map(rest);
-        found.ok_or_else(|| damaged(format_args!("no segment holds the table at {address:#x}")))
     }
 }

@@ -17,7 +17,7 @@ use linkage_inspect::stub::{
         .required(true)
 ))]
 pub struct Stub {
-    /// ELF shared objects or IFS files, which are merged. None, or `-`, is standard input
+    /// ELF shared objects or IFS files, which are merged. None, or `-`, is standard input. `@FILE` gives more arguments
     #[arg(value_name = "FILE")]
     pub inputs: Vec<PathBuf>,
 

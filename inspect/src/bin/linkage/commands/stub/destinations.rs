@@ -53,19 +53,22 @@ fn prepare(output: &Rendered, if_changed: bool) -> io::Result<Step> {
     if path == Path::new(STANDARD_STREAM) {
         return Ok(Step::Print);
     }
-    let path = match fs::metadata(path) {
+    let (path, permissions) = match fs::metadata(path) {
         Ok(old) if !old.is_file() => return Ok(Step::Stream(File::create(path)?)),
         Ok(old) if if_changed && old.len() == bytes.len() as u64 && fs::read(path)? == *bytes => {
             return Ok(Step::Nothing);
         }
         // A symbolic link stays, and the file that it names is replaced.
-        Ok(_) => fs::canonicalize(path)?,
-        Err(_) => path.to_owned(),
+        Ok(old) => (fs::canonicalize(path)?, Some(old.permissions())),
+        Err(_) => (path.to_owned(), None),
     };
 
     let folder = path.parent().unwrap_or(Path::new(""));
     // `File::create_new` gives the usual permissions, where a temporary file would be private.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
     file.as_file_mut().write_all(bytes)?;
     Ok(Step::Rename(file, path))
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod destinations;
 mod report;
+mod response_files;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use linkage_inspect::stub::{Dialect, InputFormat, Interface, Warning};
 use arguments::OutputFormat;
 pub use arguments::Stub;
 use destinations::Rendered;
+pub use response_files::with_response_files;
 use source::Source;
 
 use crate::output::Output;
@@ -119,7 +121,7 @@ impl Stub {
 
         let comparison = expected.compare(&found);
         if self.json {
-            output.json(&report::json(&comparison))?;
+            output.json(&report::Json { same: comparison.is_same(), comparison: &comparison })?;
         } else {
             report::print(&comparison, expected_input.name, output)?;
         }

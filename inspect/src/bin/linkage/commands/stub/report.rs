@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use linkage_inspect::stub::{Change, ChangedSymbol, Comparison, Symbol, Value};
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use crate::output::{FAINT, Output, PLAIN};
 
@@ -71,49 +71,9 @@ fn describe_all(changed: &ChangedSymbol) -> String {
     format!("{} ({})", changed.symbol.label(), changes.join(", "))
 }
 
-pub fn json(comparison: &Comparison) -> Json {
-    let symbols =
-        |symbols: &[&Symbol]| -> Json { symbols.iter().map(|it| symbol_json(it)).collect() };
-    let changed =
-        |symbols: &[ChangedSymbol]| -> Json { symbols.iter().map(changed_json).collect() };
-    let library = comparison.library.iter();
-    json!({
-        "same": comparison.is_same(),
-        "library": library.map(|it| change_json(it, |text| json!(text))).collect::<Json>(),
-        "removed": symbols(&comparison.removed),
-        "added": symbols(&comparison.added),
-        "changed": changed(&comparison.changed),
-        "realigned": changed(&comparison.realigned),
-    })
-}
-
-fn symbol_json(symbol: &Symbol) -> Json {
-    let properties = symbol.properties();
-    properties
-        .map(|(key, value)| (key, value_json(&value)))
-        .collect()
-}
-
-fn changed_json(changed: &ChangedSymbol) -> Json {
-    let changes = changed.changes.iter();
-    json!({
-        "symbol": symbol_json(changed.symbol),
-        "changes": changes.map(|it| change_json(it, value_json)).collect::<Json>(),
-    })
-}
-
-fn change_json<T>(change: &Change<T>, to_json: impl Fn(&T) -> Json) -> Json {
-    json!({
-        "key": change.key,
-        "expected": change.expected.as_ref().map(&to_json),
-        "found": change.found.as_ref().map(&to_json),
-    })
-}
-
-fn value_json(value: &Value) -> Json {
-    match *value {
-        Value::Text(text) => text.into(),
-        Value::Number(number) => number.into(),
-        Value::Flag(flag) => flag.into(),
-    }
+#[derive(Serialize)]
+pub struct Json<'a> {
+    pub same: bool,
+    #[serde(flatten)]
+    pub comparison: &'a Comparison<'a>,
 }

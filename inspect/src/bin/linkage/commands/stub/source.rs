@@ -1,9 +1,9 @@
 //! Opens an input.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use linkage_inspect::input;
 use linkage_inspect::stub::{Input, InputFormat};
 use memmap2::Mmap;
 
@@ -41,13 +41,13 @@ impl Source {
 
 /// Maps the file, as a library's dynamic tables are a small part of it.
 fn read_file(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
-    let file = File::open(path)?;
-    if !file.metadata()?.is_file() {
-        return read_stream(file);
+    let reader = input::open(path)?;
+    if !reader.get_ref().metadata()?.is_file() {
+        return read_stream(reader);
     }
     // SAFETY: the mapping is sound while nothing rewrites the file in place. As with a linker's inputs, the
     // build must see to that. This command's own outputs replace a file and never rewrite it.
-    Ok(Box::new(unsafe { Mmap::map(&file) }?))
+    Ok(Box::new(unsafe { Mmap::map(reader.get_ref()) }?))
 }
 
 fn read_stream(stream: impl Read) -> io::Result<Box<dyn AsRef<[u8]>>> {
