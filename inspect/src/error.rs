@@ -99,7 +99,10 @@ fn unreadable(error: &io::Error) -> String {
 
 /// The end of a message that offers `names`, one on each line.
 pub(crate) fn choices(names: &[String]) -> String {
-    let lines: String = names.iter().map(|name| format!("\n{}", Escaped(name))).collect();
+    let lines: String = names
+        .iter()
+        .map(|name| format!("\n{}", Escaped(name)))
+        .collect();
     match names {
         [] => ", nor any other".to_owned(),
         _ => format!("; choose one of:{lines}"),

@@ -20,7 +20,9 @@ pub enum Error {
     #[error("cargo failed, so there is nothing to read")]
     CargoFailed,
     /// Nothing was linked.
-    #[error("the build made no program or shared library; choose one with `--bin`, `--example` or `--test`")]
+    #[error(
+        "the build made no program or shared library; choose one with `--bin`, `--example` or `--test`"
+    )]
     NoBinary,
     /// The options that would choose each of the binaries.
     #[error("the build made several binaries{}", choices(.0))]
@@ -34,15 +36,21 @@ pub fn build(arguments: &[OsString]) -> Result<PathBuf, Error> {
     let artifacts = artifacts(&mut cargo_build(arguments))?;
     let mut binaries = Vec::new();
     for artifact in &artifacts {
-        let Artifact { target, package_id, .. } = artifact;
+        let Artifact {
+            target, package_id, ..
+        } = artifact;
         // A test needs its package's programs, and a program may need a shared library, but not the reverse.
         let (rank, option) = match &artifact.executable {
             _ if target.is_example() => (2, format!("--example {}", target.name)),
-            Some(_) if artifact.profile.test || target.is_test() => (2, format!("--test {}", target.name)),
+            Some(_) if artifact.profile.test || target.is_test() => {
+                (2, format!("--test {}", target.name))
+            }
             Some(_) => (1, format!("--bin {}", target.name)),
             None => (0, format!("--lib -p {package_id}")),
         };
-        let files = linked_files(artifact).into_iter().filter(|file| !file.is_archive);
+        let files = linked_files(artifact)
+            .into_iter()
+            .filter(|file| !file.is_archive);
         binaries.extend(files.map(|file| (rank, option.clone(), file.path)));
     }
     let asked_for = binaries.iter().map(|(rank, ..)| *rank).max();
@@ -51,7 +59,9 @@ pub fn build(arguments: &[OsString]) -> Result<PathBuf, Error> {
     match &binaries[..] {
         [] => Err(Error::NoBinary),
         [(.., file)] => Ok(file.clone()),
-        _ => Err(Error::SeveralBinaries(binaries.into_iter().map(|(_, option, _)| option).collect())),
+        _ => Err(Error::SeveralBinaries(
+            binaries.into_iter().map(|(_, option, _)| option).collect(),
+        )),
     }
 }
 
@@ -64,7 +74,10 @@ pub(crate) struct LinkedFile {
 /// Those of the artifact's files that can hold whole sets.
 pub(crate) fn linked_files(artifact: &Artifact) -> Vec<LinkedFile> {
     if let Some(program) = &artifact.executable {
-        return vec![LinkedFile { path: program.into(), is_archive: false }];
+        return vec![LinkedFile {
+            path: program.into(),
+            is_archive: false,
+        }];
     } else if artifact.target.is_proc_macro() || artifact.target.is_custom_build() {
         return Vec::new();
     }
@@ -75,14 +88,19 @@ pub(crate) fn linked_files(artifact: &Artifact) -> Vec<LinkedFile> {
             "so" | "dylib" | "dll" | "wasm" => false,
             _ => return None,
         };
-        Some(LinkedFile { path: file.into(), is_archive })
+        Some(LinkedFile {
+            path: file.into(),
+            is_archive,
+        })
     });
     files.collect()
 }
 
 pub(crate) fn cargo_build(arguments: &[OsString]) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(["build", "--message-format=json-render-diagnostics"]).args(arguments);
+    cargo
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args(arguments);
     cargo
 }
 
@@ -104,11 +122,15 @@ pub(crate) fn workspace(arguments: &[OsString]) -> Result<Metadata, Error> {
             cargo.arg(option).arg(value);
         }
     }
-    MetadataCommand::parse(output_of(&mut cargo)?).map_err(|error| Error::CannotRunCargo(io::Error::other(error)))
+    MetadataCommand::parse(output_of(&mut cargo)?)
+        .map_err(|error| Error::CannotRunCargo(io::Error::other(error)))
 }
 
 fn output_of(cargo: &mut Command) -> Result<String, Error> {
-    let output = cargo.stderr(Stdio::inherit()).output().map_err(Error::CannotRunCargo)?;
+    let output = cargo
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(Error::CannotRunCargo)?;
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         false => Err(Error::CargoFailed),

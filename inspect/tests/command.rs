@@ -76,10 +76,16 @@ fn the_readme_lists_the_tests_of_the_harness_example() {
         "README.md",
         "linkage dump target/debug/examples/test_harness TESTS",
     );
-    // A plain set promises no order.
-    let [printed, documented] =
-        [&printed, &documented].map(|text| text.lines().collect::<std::collections::BTreeSet<_>>());
-    assert_eq!(printed, documented);
+    // A plain set promises no order, and the README may leave out the last column.
+    let [mut printed, mut documented] =
+        [&printed, &documented].map(|text| Vec::from_iter(text.lines()));
+    printed.sort_unstable();
+    documented.sort_unstable();
+    let agree = printed
+        .iter()
+        .zip(&documented)
+        .all(|(row, shown)| row.starts_with(shown));
+    assert!(agree && printed.len() == documented.len(), "{printed:#?}");
 }
 
 #[test]
@@ -278,5 +284,34 @@ fn dump_takes_a_set_or_a_section_but_not_both() {
     assert!(
         refusal(on_firmware("dump", &["RAW", "--section", ".text"]))
             .contains("cannot be used with")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_read_unless_nothing_writes_to_it() {
+    let pipe = linkage_testkit::Artifact::named("pipe");
+    Command::new("mkfifo").arg(pipe.path()).succeed();
+    let mut archive = on_firmware("check", &["--archive"]);
+    archive.arg(pipe.path());
+    for command in [
+        linkage("list", pipe.path(), &[]),
+        linkage("stub", pipe.path(), &["--output-ifs=-"]),
+        archive,
+    ] {
+        assert!(refusal(command).contains("a pipe that nothing writes to"));
+    }
+
+    let mut slow = Command::new("sh");
+    slow.args([
+        "-c",
+        r#"(sleep 0.2; cat "$1") | "$0" list /dev/stdin"#,
+        env!("CARGO_BIN_EXE_linkage"),
+    ]);
+    assert!(
+        slow.arg(fixture("cortex-m.elf"))
+            .succeed()
+            .stdout
+            .contains("sample::DEVICES")
     );
 }

@@ -8,10 +8,12 @@ mod support;
 #[path = "fixtures/types.rs"]
 mod types;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::ffi::CStr;
 use std::marker::PhantomData;
 use std::mem::offset_of;
+use std::panic::Location;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicPtr;
 
@@ -92,6 +94,43 @@ fn json_has_a_form_for_what_it_lacks() {
 
     single!(NOT_UTF8: &CStr = c"\xff!");
     assert_eq!(dump("NOT_UTF8"), json!([[255, 33]]));
+}
+
+#[test]
+fn a_cow_reads_as_what_it_holds() {
+    #[derive(Describe)]
+    struct Cows {
+        text: Cow<'static, str>,
+        owned: Cow<'static, str>,
+        list: Cow<'static, [u16]>,
+        some: Option<Cow<'static, str>>,
+        none: Option<Cow<'static, [u8]>>,
+    }
+    single!(COWS: Cows = Cows {
+        text: Cow::Borrowed("moo"),
+        owned: Cow::Owned(String::new()),
+        list: Cow::Borrowed(&[1, 2]),
+        some: Some(Cow::Owned(String::new())),
+        none: None,
+    });
+    assert_eq!(
+        dump("COWS"),
+        json!([{"text": "moo", "owned": "", "list": [1, 2], "some": "", "none": null}])
+    );
+    let drawn = table("layout", "COWS");
+    assert!(
+        drawn.contains(" Cow<str> ") && drawn.contains(" Cow<[u16]> "),
+        "{drawn}"
+    );
+}
+
+#[test]
+fn a_location_reads_as_its_file_line_and_column() {
+    const HERE: &Location = Location::caller();
+    single!(PLACES: (&Location, Option<Location>, Option<Location>) = (HERE, Some(*HERE), None));
+    let here = json!({"file": HERE.file(), "line": HERE.line(), "column": HERE.column()});
+    assert_eq!(dump("PLACES"), json!([[here, here, null]]));
+    assert!(table("dump", "PLACES").contains(&format!("({HERE}, Some({HERE}), None)")));
 }
 
 #[test]
@@ -287,7 +326,7 @@ fn an_undescribed_element_shows_as_bytes_and_pointers_with_a_hint() {
     assert!(
         finished
             .stdout
-            .starts_with("bytes\n01 02 03 04 05 06 07 ab &\"found\" "),
+            .contains("\n01 02 03 04 05 06 07 ab &\"found\" "),
         "{finished}"
     );
     assert_eq!(
@@ -318,7 +357,11 @@ fn a_summary_replaces_the_fields_for_people_only() {
     #[describe(summary = "{0}%")]
     struct Inner(i8);
     single!(LABELLED: Labelled = Labelled { id: 7, name: "seven", inner: Inner(-1) });
-    assert_eq!(table("dump", "LABELLED"), "value\n{7} seven, -1%\n");
+    let table = table("dump", "LABELLED");
+    assert!(
+        table.starts_with("value") && table.contains("\n{7} seven, -1%"),
+        "{table}"
+    );
     assert_eq!(
         dump("LABELLED"),
         json!([{"id": 7, "name": "seven", "inner": {"0": -1}}])

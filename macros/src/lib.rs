@@ -480,7 +480,9 @@ pub fn first_entry(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn summary_parser(_: TokenStream) -> TokenStream {
-    include_str!("summary.rs").parse().expect("it is a module of this crate")
+    include_str!("summary.rs")
+        .parse()
+        .expect("it is a module of this crate")
 }
 
 /// Carries a word from one of our attributes to another on the same item. It is named after the release

@@ -1,17 +1,18 @@
 //! The object files in an rlib or a static library that may register something.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use linkage::format::{COFF_NOTES, ELF_NOTES, MACHO_NOTES, MAGIC};
 use memchr::memmem;
 use object::read::archive::ArchiveFile;
-use object::{BinaryFormat, FileKind, Object, ObjectSection, archive};
+use object::{
+    BinaryFormat, FileKind, Object, ObjectSection, ObjectSymbol, SectionFlags, SymbolFlags,
+    archive, elf, macho,
+};
 
 use super::Error;
-use crate::limits;
+use crate::input;
 
 const METADATA_MEMBER: &[u8] = b"lib.rmeta";
 
@@ -20,11 +21,13 @@ pub(super) struct Archive {
     pub members: Vec<Member>,
     /// The stem of every member, also of those that register nothing.
     pub stems: HashSet<String>,
+    /// Whether rustc made any member.
+    pub has_rust: bool,
 }
 
 pub(super) struct Member {
     pub archive: PathBuf,
-    name: String,
+    pub name: String,
     pub bytes: Vec<u8>,
 }
 
@@ -36,13 +39,34 @@ impl Member {
             false => &self.name,
         }
     }
+
+    /// It has `used` statics of its own, which matter only where other code needs their object files.
+    pub fn is_standard_library(&self) -> bool {
+        ["std", "core", "alloc", "compiler_builtins"].contains(&self.crate_name())
+    }
+
+    /// Reads an object file that is in no archive.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let bytes = input::read(path, |_| Ok(())).map_err(Error::binary(path))?;
+        Ok(Self {
+            archive: path.to_owned(),
+            name: String::new(),
+            bytes,
+        })
+    }
 }
 
 impl Archive {
     pub fn read(path: &Path) -> Result<Self, Error> {
+        let archive =
+            input::read(path, check_signature).and_then(|bytes| Self::parse(path, &bytes));
+        archive.map_err(Error::binary(path))
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> crate::Result<Self> {
+        check_signature(bytes)?;
         let mut archive = Self::default();
-        let added = read_file(path).and_then(|bytes| archive.add(path, &bytes, true));
-        added.map_err(Error::binary(path))?;
+        archive.add(path, bytes, true)?;
         Ok(archive)
     }
 
@@ -54,6 +78,7 @@ impl Archive {
             let name = String::from_utf8_lossy(member.name());
             let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
             self.stems.extend(name.split('.').next().map(str::to_owned));
+            self.has_rust |= name.ends_with(".rcgu.o");
             if let Some(library) = packed_library(contents).filter(|_| is_outermost) {
                 self.add(path, library, false)?;
             } else if member.name() != METADATA_MEMBER && may_register(name, contents)? {
@@ -74,24 +99,16 @@ fn packed_library(member: &[u8]) -> Option<&[u8]> {
     wrapper.section_by_name(".bundled_lib")?.data().ok()
 }
 
-/// Looks at the start first, so that a huge or endless file of another kind is refused at once.
-fn read_file(path: &Path) -> crate::Result<Vec<u8>> {
+fn check_signature(start: &[u8]) -> crate::Result<()> {
     let refuse = |message: &str| Err(crate::Error::Unsupported(message.to_owned()));
-    let mut file = File::open(path)?;
-    let mut bytes = Vec::new();
-    (&mut file)
-        .take(archive::MAGIC.len() as u64)
-        .read_to_end(&mut bytes)?;
-    if bytes.is_empty() {
-        return Err(crate::Error::Empty);
-    } else if bytes == archive::THIN_MAGIC {
-        return refuse("thin archives cannot be read; name the library that rustc made");
-    } else if bytes != archive::MAGIC {
-        return refuse("this is not a static library");
+    match start.first_chunk() {
+        _ if start.is_empty() => Err(crate::Error::Empty),
+        Some(&archive::MAGIC) => Ok(()),
+        Some(&archive::THIN_MAGIC) => {
+            refuse("thin archives cannot be read; name the library that rustc made")
+        }
+        _ => refuse("this is not a static library"),
     }
-    limits::FILE.admit(file.metadata()?.len())?;
-    file.take(limits::FILE.most).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn may_register(name: &str, contents: &[u8]) -> crate::Result<bool> {
@@ -110,17 +127,28 @@ fn may_register(name: &str, contents: &[u8]) -> crate::Result<bool> {
         return Ok(false);
     }
     let file = object::File::parse(contents)?;
-    let mut names = file.sections().filter_map(|section| section.name().ok());
-    let has_section = names.any(|name| is_notes(name) || may_hold_entries(file.format(), name));
-    Ok(has_section || memmem::find(contents, &MAGIC).is_some())
+    let has_section = file.sections().any(|section| {
+        let name = section.name().unwrap_or_default();
+        let is_retained = matches!(section.flags(), SectionFlags::Elf { sh_flags, .. } if sh_flags.contains(elf::SHF_GNU_RETAIN));
+        is_retained || is_notes(name) || is_chosen(file.format(), name)
+    });
+    let is_retained = |symbol: object::Symbol| matches!(symbol.flags(), SymbolFlags::MachO { n_desc, .. } if n_desc.contains(macho::N_NO_DEAD_STRIP));
+    // The library's own files have the description of an init function's priority.
+    Ok(has_section
+        || name.starts_with("linkage-")
+        || (file.format() == BinaryFormat::MachO && file.symbols().any(is_retained))
+        || memmem::find(contents, &MAGIC).is_some())
 }
 
 pub(super) fn is_notes(section: &str) -> bool {
     [ELF_NOTES, COFF_NOTES, MACHO_NOTES].contains(&section)
 }
 
-/// A set may have a section of nearly any name, and is declared in another file. This only saves memory.
-fn may_hold_entries(format: BinaryFormat, section: &str) -> bool {
+/// Whether a user or our macros may have chosen the section's name, and not a compiler.
+pub(super) fn is_chosen(format: BinaryFormat, section: &str) -> bool {
+    const ELF_FAMILIES: &str = "text rodata data bss tdata tbss sdata sbss srodata ARM riscv eh_frame eh_frame_hdr \
+        gcc_except_table got init_array fini_array preinit_array ctors dtors rel rela symtab strtab shstrtab \
+        group comment note llvmbc llvmcmd llvm_addrsig llvm";
     const APPLE_SECTIONS: [&str; 12] = [
         "__text",
         "__const",
@@ -138,7 +166,17 @@ fn may_hold_entries(format: BinaryFormat, section: &str) -> bool {
     match format {
         BinaryFormat::Coff => section.ends_with("$b"),
         BinaryFormat::MachO => !APPLE_SECTIONS.iter().any(|own| section.starts_with(own)),
-        _ => !section.is_empty() && !section.starts_with('.'),
+        _ if section.starts_with(super::firmware::RAM_SECTIONS) => true,
+        _ => match section
+            .strip_prefix('.')
+            .and_then(|rest| rest.split('.').next())
+        {
+            Some(family) => {
+                !family.starts_with("debug")
+                    && !ELF_FAMILIES.split_whitespace().any(|own| own == family)
+            }
+            None => !section.is_empty(),
+        },
     }
 }
 

@@ -1,13 +1,16 @@
 //! Why a check could not be made.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+
+use crate::project;
 
 /// Why a check could not be made.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read.
+    #[error("{}: {error}", path.display())]
     File {
         /// The file.
         path: PathBuf,
@@ -15,13 +18,30 @@ pub enum Error {
         error: crate::Error,
     },
     /// Cargo did not start.
+    #[error("cannot run cargo: {0}")]
     CannotRunCargo(io::Error),
     /// Cargo failed, and has said why on standard error.
+    #[error("cargo failed, so nothing was checked")]
     CargoFailed,
     /// The build made only Rust libraries, which hold no sets yet.
+    #[error(
+        "the build made no program, shared library or static library; choose some, as in `linkage check -- --all-targets`"
+    )]
     NothingLinked,
     /// Cargo used this file without having compiled it through the wrapper.
+    #[error(
+        "there is no record of how {} was built; remove `linkage-check` from cargo's target folder, and try again",
+        .0.display()
+    )]
     UnrecordedBuild(PathBuf),
+    /// A manifest's allowances, or cargo's configuration, are not valid.
+    #[error("{place}: {reason}")]
+    Configuration {
+        /// The file and the table.
+        place: String,
+        /// What was wrong.
+        reason: String,
+    },
 }
 
 impl Error {
@@ -35,26 +55,20 @@ impl Error {
     pub(super) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::binary(path)(error.into())
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File { path, error } => write!(f, "{}: {error}", path.display()),
-            Self::CannotRunCargo(error) => write!(f, "cannot run cargo: {error}"),
-            Self::CargoFailed => f.write_str("cargo failed, so nothing was checked"),
-            Self::NothingLinked => f.write_str(
-                "the build made no program, shared library or static library; \
-                 choose some, as in `linkage check -- --all-targets`",
-            ),
-            Self::UnrecordedBuild(path) => write!(
-                f,
-                "there is no record of how {} was built; \
-                 remove `linkage-check` from cargo's target folder, and try again",
-                path.display()
-            ),
+    pub(super) fn configuration(place: impl ToString, reason: impl ToString) -> Self {
+        Self::Configuration {
+            place: place.to_string(),
+            reason: reason.to_string(),
         }
     }
 }
 
-impl std::error::Error for Error {}
+impl From<project::Error> for Error {
+    fn from(error: project::Error) -> Self {
+        match error {
+            project::Error::CannotRunCargo(error) => Self::CannotRunCargo(error),
+            _ => Self::CargoFailed,
+        }
+    }
+}

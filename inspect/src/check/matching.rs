@@ -7,40 +7,35 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 
-use super::registry::Owner;
-use super::relocatable::{Place, Relocatable, Target};
+use super::objects::Objects;
+use crate::origin::is_bound;
 use crate::{Image, Memory, Symbol};
 
 /// How many bytes behind each pointer of an entry are compared: enough to tell two names apart.
 const POINTEE_BYTES: u64 = 64;
 
-/// An entry in an object file.
-pub(super) struct Candidate<'a> {
-    pub owner: Owner,
-    pub object: &'a Relocatable<'a>,
-    pub place: Place,
-}
-
-/// Says that `count` of the entries in `alike` are missing.
-pub(super) struct Shortfall<'a> {
-    pub alike: Vec<&'a Candidate<'a>>,
+/// Says that `count` of the entries at the addresses `alike` are missing.
+pub(super) struct Shortfall {
+    pub alike: Vec<u64>,
     pub count: usize,
 }
 
-/// Looks for `sought` at the addresses in `held`. Each entry is `size` bytes long.
-pub(super) fn shortfalls<'a>(
-    sought: &'a [Candidate<'a>],
+/// Looks for the entries at `sought` in `objects` among those at `held` in `image`. Each is `size` bytes long.
+pub(super) fn shortfalls(
+    objects: &Objects,
+    sought: &[u64],
     size: u64,
     image: &Image,
     held: &BTreeSet<u64>,
-) -> Vec<Shortfall<'a>> {
-    by_symbol(sought, image, held).unwrap_or_else(|| by_contents(sought, size, image, held))
+) -> Vec<Shortfall> {
+    by_symbol(objects, sought, image, held)
+        .unwrap_or_else(|| by_contents(objects, sought, size, image, held))
 }
 
-fn subtract<'a, K: Eq + Hash>(
-    sought: impl IntoIterator<Item = (K, &'a Candidate<'a>)>,
+fn subtract<K: Eq + Hash>(
+    sought: impl IntoIterator<Item = (K, u64)>,
     held: impl IntoIterator<Item = K>,
-) -> impl Iterator<Item = Shortfall<'a>> {
+) -> impl Iterator<Item = Shortfall> {
     let mut classes = HashMap::new();
     for (key, candidate) in sought {
         let class = classes.entry(key).or_insert(Shortfall {
@@ -60,20 +55,19 @@ fn subtract<'a, K: Eq + Hash>(
 
 /// Finds the missing entries by their symbols. `None` unless every entry has one, both in the object
 /// files and in the image.
-fn by_symbol<'a>(
-    sought: &'a [Candidate<'a>],
+fn by_symbol(
+    objects: &Objects,
+    sought: &[u64],
     image: &Image,
     held: &BTreeSet<u64>,
-) -> Option<Vec<Shortfall<'a>>> {
-    let sought = sought.iter().map(|each| {
-        let symbol = each.object.symbol(each.place)?;
-        Some((Symbol::new(symbol.as_bytes(), 0).name, each))
+) -> Option<Vec<Shortfall>> {
+    let sought = sought.iter().map(|address| {
+        let definition = objects.definitions.get(address).filter(|it| it.size > 0)?;
+        Some((Symbol::new(definition.symbol.as_bytes(), 0).name, *address))
     });
-    let held = held.iter().map(|&address| {
-        let Symbol { name, offset } = image.symbol(address)?;
-        let is_bound = name.starts_with("__start_") || name.ends_with("__LINKAGE_MARKER");
-        (offset == 0 && !is_bound).then_some(name)
-    });
+    let held = held
+        .iter()
+        .map(|&address| image.names_at(address).find(|name| !is_bound(name)));
     let (sought, held) = (
         sought.collect::<Option<Vec<_>>>()?,
         held.collect::<Option<Vec<_>>>()?,
@@ -81,22 +75,24 @@ fn by_symbol<'a>(
     Some(subtract(sought, held).collect())
 }
 
-fn by_contents<'a>(
-    sought: &'a [Candidate<'a>],
+fn by_contents(
+    objects: &Objects,
+    sought: &[u64],
     size: u64,
     image: &Image,
     held: &BTreeSet<u64>,
-) -> Vec<Shortfall<'a>> {
+) -> Vec<Shortfall> {
     // Candidates are grouped by the offsets of their pointers, then by their other bytes, and then by
     // how many bytes are known behind each pointer.
-    type Groups<'a> = BTreeMap<Vec<usize>, HashMap<Vec<u8>, HashMap<Vec<usize>, Pointees<'a>>>>;
-    type Pointees<'a> = Vec<(Vec<u8>, &'a Candidate<'a>)>;
+    type Groups = BTreeMap<Vec<usize>, HashMap<Vec<u8>, HashMap<Vec<usize>, Pointees>>>;
+    type Pointees = Vec<(Vec<u8>, u64)>;
 
     let abi = image.abi();
     let mut groups = Groups::new();
-    for each in sought {
-        let (offsets, pointees): (Vec<_>, Vec<_>) = each.pointees(size).unzip();
-        let bytes = each.object.bytes(each.place, size).unwrap_or_default();
+    for &each in sought {
+        let (offsets, pointees): (Vec<_>, Vec<_>) =
+            objects.pointees(each, size, POINTEE_BYTES).unzip();
+        let bytes = objects.bytes(&(each..each.saturating_add(size)));
         let bytes = without_pointers(bytes, &offsets, abi.word_size);
         let lengths = pointees.iter().map(|pointee| pointee.len()).collect();
         let group = groups.entry(offsets).or_default().entry(bytes).or_default();
@@ -155,24 +151,4 @@ fn read_all(image: &Image, targets: &[u64], lengths: &[usize]) -> Option<Vec<u8>
         bytes.extend_from_slice(&image.read(target, len)?);
     }
     Some(bytes)
-}
-
-impl<'a> Candidate<'a> {
-    /// The offset of each pointer in the entry, with the bytes that it is sure to lead to.
-    fn pointees(&self, size: u64) -> impl Iterator<Item = (usize, &'a [u8])> {
-        let object = self.object;
-        object
-            .pointers_in(self.place, size)
-            .map(move |(offset, target)| {
-                let known = match target {
-                    Target::Here { place, fixed } => {
-                        let len = fixed.min(POINTEE_BYTES);
-                        let first_pointer = object.pointers_in(place, len).next();
-                        object.bytes(place, first_pointer.map_or(len, |(offset, _)| offset))
-                    }
-                    Target::Elsewhere(_) => None,
-                };
-                (offset as usize, known.unwrap_or_default())
-            })
-    }
 }

@@ -1,214 +1,304 @@
 //! Everything that a group of object files registers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use linkage::format::{Kind, RegistryDescriptor};
+use linkage::format::Kind;
 
 use super::Error;
 use super::archive::{self, Member};
-use super::declaration::{Declaration, tag_at};
-use super::matching::{self, Candidate};
-use super::relocatable::{Place, Relocatable};
+use super::kept::{self, Finder, Kept};
+use super::matching;
+use super::objects::Objects;
+use super::report::Loss;
 use crate::budget::Budget;
 use crate::notes::Override;
-use crate::{Image, Notes, Set, limits};
+use crate::{Image, Notes, Origin, Result, Set, limits};
 
 /// The crate that an object file belongs to, as a number that the caller chooses.
 pub(super) type Owner = usize;
 
-/// What is known of a crate's part in a binary.
-#[derive(Clone, Copy)]
-pub(super) enum Evidence<'a> {
-    Absent,
-    Present,
-    LookIn(&'a Image),
-}
-
-/// One registration that a binary lacks.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Loss {
-    Entry { set: String },
-    Init(String),
-    Fini(String),
-    Override(String),
-}
-
 /// Each key is the crates that its losses may be from; nearly always one.
 pub(super) type Losses = BTreeMap<Vec<Owner>, Vec<Loss>>;
 
+/// One thing that a crate registered.
+pub(super) struct Item {
+    pub owner: Owner,
+    /// The crate that declares its set, weak default or vector. An init function or a `used` item has none.
+    pub declarer: Option<Owner>,
+    /// The index of its object file.
+    member: usize,
+    what: What,
+}
+
+enum What {
+    /// The index of a table, and the address of an entry or a record in it.
+    Entry(usize, u64),
+    Override(Override),
+    Kept(Kept),
+}
+
+impl Item {
+    pub fn is_used_item(&self) -> bool {
+        matches!(self.what, What::Kept(_))
+    }
+}
+
+/// A set, or a table of init or fini functions.
+struct Table<'a> {
+    set: Set,
+    /// The section that has its entries in object files.
+    section: &'a str,
+    /// The paths of its functions, by the addresses of their records.
+    functions: HashMap<u64, String>,
+}
+
 pub(super) struct Registry<'a> {
-    objects: Vec<(Owner, Relocatable<'a>)>,
-    /// Each set, with the object and place of each of its entries.
-    sets: Vec<(Declaration, Vec<(usize, Place)>)>,
-    overrides: Vec<(Owner, Override)>,
+    pub objects: Objects<'a>,
+    pub items: Vec<Item>,
+    /// The crates that declare a set, a weak default or a vector.
+    pub declarers: HashSet<Owner>,
+    owners: Vec<Owner>,
+    tables: Vec<Table<'a>>,
 }
 
 impl<'a> Registry<'a> {
     pub fn collect(members: impl Iterator<Item = (Owner, &'a Member)>) -> Result<Self, Error> {
-        let members: Vec<_> = members.collect();
-        let mut registry = Self {
-            objects: Vec::new(),
-            sets: Vec::new(),
-            overrides: Vec::new(),
+        let (owners, members): (Vec<_>, Vec<_>) = members.unzip();
+        let blame = |(index, error): (usize, _)| Error::binary(&members[index].archive)(error);
+        let mut this = Self {
+            objects: Objects::link(&members).map_err(blame)?,
+            items: Vec::new(),
+            declarers: HashSet::new(),
+            owners,
+            tables: Vec::new(),
         };
-        for &(owner, member) in &members {
-            registry
-                .add_object(owner, member)
-                .map_err(Error::binary(&member.archive))?;
+        this.add_overrides().map_err(blame)?;
+        // The sets are read from all members at once, so an error is put down to the first.
+        let entries = this.add_entries().map_err(|error| blame((0, error)))?;
+        for item in kept::all_in(&this.objects).filter(|item| !entries.contains(&item.address)) {
+            let member = this
+                .objects
+                .input_at(item.address)
+                .map(|input| input.member);
+            let member = member.filter(|&member| !members[member].is_standard_library());
+            let what = What::Kept(item);
+            this.items.extend(member.map(|member| Item {
+                owner: this.owners[member],
+                declarer: None,
+                member,
+                what,
+            }));
         }
-
-        let (mut set_by_section, mut set_by_tag) = (HashMap::new(), HashMap::new());
-        for (index, (set, _)) in registry.sets.iter().enumerate() {
-            match set.tag.filter(|tag| *tag != RegistryDescriptor::TABLE) {
-                Some(tag) => set_by_tag.entry(tag).or_insert(index),
-                None => set_by_section.entry(set.section.clone()).or_insert(index),
-            };
-        }
-        let mut budget = Budget::new(limits::ENTRIES);
-        for (index, (_, object)) in registry.objects.iter().enumerate() {
-            for (start, section) in object.sections() {
-                let Some(&set) = set_by_section.get(section.name) else {
-                    continue;
-                };
-                let Declaration { stride, tag, .. } = registry.sets[set].0;
-                let count = section.bytes.len() as u64 / stride;
-                budget
-                    .spend(count)
-                    .map_err(Error::binary(&members[index].1.archive))?;
-                for place in (0..count).map(|entry| start.plus(entry * stride)) {
-                    // The records of all types' registries share a section.
-                    let owner = match tag {
-                        Some(_) => tag_at(object, place).and_then(|tag| set_by_tag.get(&tag)),
-                        None => Some(&set),
-                    };
-                    if let Some(&owner) = owner {
-                        let (declaration, entries) = &mut registry.sets[owner];
-                        if entries.is_empty() {
-                            section.name.clone_into(&mut declaration.section);
-                        }
-                        entries.push((index, place));
-                    }
-                }
-            }
-        }
-        registry.sets.retain(|(_, entries)| !entries.is_empty());
-        Ok(registry)
+        Ok(this)
     }
 
-    fn add_object(&mut self, owner: Owner, member: &'a Member) -> crate::Result<()> {
-        let object = Relocatable::parse(&member.bytes)?;
-        let declarations = Declaration::all_in(&object)?.into_iter();
-        self.sets.extend(declarations.map(|set| (set, Vec::new())));
-        let sections = object.sections().map(|(_, section)| section);
-        let notes = sections.filter(|section| archive::is_notes(section.name));
-        let overrides = Notes::parse(notes.map(|section| section.bytes))?.overrides;
-        self.overrides
-            .extend(overrides.into_iter().map(|each| (owner, each)));
-        self.objects.push((owner, object));
+    fn add_overrides(&mut self) -> Result<(), (usize, crate::Error)> {
+        let (mut declarers, mut overrides) = (HashMap::new(), Vec::new());
+        for input in self
+            .objects
+            .inputs()
+            .filter(|input| archive::is_notes(input.name))
+        {
+            let member = input.member;
+            let notes = Notes::parse([self.objects.bytes(&input.addresses)])
+                .map_err(|error| (member, error))?;
+            let vectors = notes
+                .vector_tables
+                .into_iter()
+                .flat_map(|table| table.vectors);
+            let ids = notes
+                .defaults
+                .into_iter()
+                .map(|default| default.id)
+                .chain(vectors);
+            declarers.extend(ids.map(|id| (id, self.owners[member])));
+            overrides.extend(notes.overrides.into_iter().map(|each| (member, each)));
+        }
+        self.declarers.extend(declarers.values());
+        self.items
+            .extend(overrides.into_iter().map(|(member, each)| Item {
+                owner: self.owners[member],
+                declarer: declarers.get(&each.id).copied(),
+                member,
+                what: What::Override(each),
+            }));
         Ok(())
     }
 
-    /// How many registrations there are.
-    pub fn len(&self) -> usize {
-        self.overrides.len()
-            + self
-                .sets
-                .iter()
-                .map(|(_, entries)| entries.len())
-                .sum::<usize>()
-    }
-
-    /// What the binary lacks. Every `LookIn` is of the same image.
-    pub fn losses<'i>(&self, evidence: impl Fn(Owner) -> Evidence<'i>) -> crate::Result<Losses> {
-        let image = self
-            .objects
-            .iter()
-            .find_map(|(owner, _)| match evidence(*owner) {
-                Evidence::LookIn(image) => Some(image),
-                _ => None,
-            });
-        let linked = image.map(|image| Set::all_at(image, image.descriptor_candidates()));
-        let linked = linked.transpose()?.unwrap_or_default();
-        let mut losses = Losses::new();
-
-        for (set, entries) in &self.sets {
-            let mut sought = Vec::new();
-            for &(object, place) in entries {
-                let (owner, object) = &self.objects[object];
-                let candidate = Candidate {
-                    owner: *owner,
-                    object,
-                    place,
-                };
-                match evidence(*owner) {
-                    Evidence::Absent => losses
-                        .entry(vec![*owner])
-                        .or_default()
-                        .push(loss(set, &candidate)),
-                    Evidence::Present => {}
-                    Evidence::LookIn(_) => sought.push(candidate),
-                }
-            }
-            let Some(image) = image.filter(|_| !sought.is_empty()) else {
+    /// Gives the addresses of all entries and records.
+    fn add_entries(&mut self) -> Result<HashSet<u64>> {
+        let objects = &self.objects;
+        let (mut seen, mut budget) = (HashSet::new(), Budget::new(limits::ENTRIES));
+        for set in Set::all_at(objects, objects.descriptor_candidates())? {
+            let is_routines = matches!(set.kind, Kind::Init | Kind::Fini);
+            let declarer = objects.input_at(set.address).filter(|_| !is_routines);
+            let declarer = declarer.map(|input| self.owners[input.member]);
+            self.declarers.extend(declarer);
+            let slots = set.slots()?;
+            budget.spend(slots.len() as u64)?;
+            // Several crates may describe one table.
+            let new = slots.addresses().filter(|&address| seen.insert(address));
+            let new: Vec<_> = new
+                .filter_map(|address| Some((address, objects.input_at(address)?)))
+                .collect();
+            let Some((_, first)) = new.first() else {
                 continue;
             };
-            let held = set.addresses_in(image, &linked)?;
-            for shortfall in matching::shortfalls(&sought, set.stride, image, &held) {
-                let mut owners: Vec<_> = shortfall.alike.iter().map(|each| each.owner).collect();
-                if shortfall.count == owners.len() {
-                    for each in shortfall.alike {
-                        losses
-                            .entry(vec![each.owner])
-                            .or_default()
-                            .push(loss(set, each));
-                    }
-                } else {
-                    owners.sort_unstable();
-                    owners.dedup();
-                    let lost = shortfall.alike[..shortfall.count]
-                        .iter()
-                        .map(|each| loss(set, each));
-                    losses.entry(owners).or_default().extend(lost);
+            self.items.extend(new.iter().map(|&(address, input)| Item {
+                owner: self.owners[input.member],
+                declarer,
+                member: input.member,
+                what: What::Entry(self.tables.len(), address),
+            }));
+            let contents = is_routines.then(|| set.contents(objects)).transpose()?;
+            let registrations = contents
+                .iter()
+                .flat_map(|contents| contents.registrations());
+            let functions = registrations
+                .map(|each| (each.record, Origin::from(each).path))
+                .collect();
+            self.tables.push(Table {
+                set,
+                section: first.name,
+                functions,
+            });
+        }
+        Ok(seen)
+    }
+
+    /// The path of the set whose entries are in each section.
+    pub fn sets_by_section(&self) -> impl Iterator<Item = (&str, &str)> {
+        let declared = self
+            .tables
+            .iter()
+            .filter(|table| table.functions.is_empty() && table.set.tag.is_none());
+        declared.map(|table| (table.section, &*table.set.path))
+    }
+
+    /// The symbols that make a linker take each object file in which one of `owners` registers something.
+    pub fn anchors(&self, owners: &[Owner]) -> BTreeSet<Option<&'a str>> {
+        let items = self
+            .items
+            .iter()
+            .filter(|item| owners.contains(&item.owner));
+        items
+            .map(|item| self.objects.anchors[item.member])
+            .collect()
+    }
+
+    pub fn loss(&self, item: &Item) -> Loss {
+        match &item.what {
+            What::Entry(table, address) => {
+                let Table { set, functions, .. } = &self.tables[*table];
+                let path = || functions.get(address).cloned().unwrap_or_default();
+                match set.kind {
+                    Kind::Init => Loss::Init(path()),
+                    Kind::Fini => Loss::Fini(path()),
+                    _ => Loss::Entry {
+                        set: set.path.clone(),
+                    },
                 }
+            }
+            What::Override(each) => Loss::Override(each.path.clone()),
+            What::Kept(each) => Loss::Used(each.path.clone()),
+        }
+    }
+
+    /// Which of `sought` the image lacks.
+    pub fn missing_from<'r>(
+        &self,
+        image: &Image,
+        sought: impl IntoIterator<Item = &'r Item>,
+    ) -> Result<Losses> {
+        let mut losses = Losses::new();
+        let mut lose =
+            |owners: Vec<Owner>, item| losses.entry(owners).or_default().push(self.loss(item));
+        let (mut overrides, mut finder) = (None, None);
+        let mut entries = BTreeMap::<usize, BTreeMap<u64, &Item>>::new();
+        for item in sought {
+            let is_held = match &item.what {
+                What::Entry(table, address) => {
+                    entries.entry(*table).or_default().insert(*address, item);
+                    continue;
+                }
+                What::Override(each) => {
+                    let held = overrides.take().map_or_else(|| held_overrides(image), Ok)?;
+                    overrides.insert(held).binary_search(each).is_ok()
+                }
+                What::Kept(each) => finder
+                    .get_or_insert_with(|| Finder::new(image))
+                    .finds(&self.objects, each),
+            };
+            if !is_held {
+                lose(vec![item.owner], item);
             }
         }
 
-        let held = image
-            .filter(|_| !self.overrides.is_empty())
-            .map(held_overrides);
-        let held = held.transpose()?.unwrap_or_default();
-        for (owner, each) in &self.overrides {
-            let is_lost = match evidence(*owner) {
-                Evidence::Absent => true,
-                Evidence::Present => false,
-                Evidence::LookIn(_) => held.binary_search(each).is_err(),
-            };
-            if is_lost {
-                losses
-                    .entry(vec![*owner])
-                    .or_default()
-                    .push(Loss::Override(each.path.clone()));
+        let linked = image.tables()?;
+        for (table, items) in entries {
+            let (table, sought) = (&self.tables[table], Vec::from_iter(items.keys().copied()));
+            let held = table.addresses_in(image, &linked)?;
+            for shortfall in
+                matching::shortfalls(&self.objects, &sought, table.set.stride(), image, &held)
+            {
+                let alike: Vec<_> = shortfall
+                    .alike
+                    .iter()
+                    .map(|address| items[address])
+                    .collect();
+                let suspects =
+                    Vec::from_iter(BTreeSet::from_iter(alike.iter().map(|item| item.owner)));
+                for &item in &alike[..shortfall.count] {
+                    lose(
+                        if shortfall.count == alike.len() {
+                            vec![item.owner]
+                        } else {
+                            suspects.clone()
+                        },
+                        item,
+                    );
+                }
             }
         }
         Ok(losses)
     }
 }
 
-fn loss(set: &Declaration, entry: &Candidate) -> Loss {
-    let path = || {
-        set.path_of_record(entry.object, entry.place)
-            .unwrap_or_else(|| "?".to_owned())
-    };
-    match set.kind {
-        Kind::Init => Loss::Init(path()),
-        Kind::Fini => Loss::Fini(path()),
-        _ => Loss::Entry {
-            set: set.path.clone(),
-        },
+impl Table<'_> {
+    /// The address of each entry or record that `image` has. `linked` is all that it has descriptors of.
+    fn addresses_in(&self, image: &Image, linked: &[Set]) -> Result<BTreeSet<u64>> {
+        fn name(set: &Set) -> (Kind, &str, &str, &str) {
+            (set.kind, &set.path, &set.package, &set.package_version)
+        }
+        let mut same = linked
+            .iter()
+            .filter(|set| name(set) == name(&self.set))
+            .peekable();
+        let mut addresses = BTreeSet::new();
+        if same.peek().is_some() {
+            for set in same {
+                addresses.extend(set.slots()?.addresses());
+            }
+            return Ok(addresses);
+        }
+        // The descriptor may be in an archive's member that was left out, when the entries are not.
+        let sections = match image.dump_section(self.section.trim_end_matches("$b")) {
+            Err(crate::Error::NotFound { .. }) => Vec::new(),
+            sections => sections?,
+        };
+        let stride = self.set.stride();
+        for section in sections {
+            let (start, count) = (
+                section.address.unwrap_or_default(),
+                section.contents.bytes.len() as u64 / stride,
+            );
+            addresses.extend((0..count).map(|index| start.wrapping_add(index * stride)));
+        }
+        Ok(addresses)
     }
 }
 
-fn held_overrides(image: &Image) -> crate::Result<Vec<Override>> {
+fn held_overrides(image: &Image) -> Result<Vec<Override>> {
     if image.section_names()?.is_empty() {
         return Err(crate::Error::Unsupported(
             "without section headers its overrides cannot be found; check it before they are removed".to_owned(),

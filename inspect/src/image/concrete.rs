@@ -22,21 +22,36 @@ impl Image {
     /// The compiler merges equal methods of different types, so a type counts only if every method may be its own.
     pub(crate) fn type_of_vtable(&self, address: u64, entry: u64) -> Option<String> {
         let size = self.abi.word_size;
-        let word = |index: u64| self.abi.word_at(&self.read(address.checked_add(index * size as u64)?, size)?, 0);
+        let word = |index: u64| {
+            self.abi.word_at(
+                &self.read(address.checked_add(index * size as u64)?, size)?,
+                0,
+            )
+        };
         let (destructor, type_size, align) = (word(0)?, word(1)?, word(2)?);
-        if !align.is_power_of_two() || type_size % align != 0 || (destructor != 0 && self.symbol(destructor).is_none()) {
+        if !align.is_power_of_two()
+            || type_size % align != 0
+            || (destructor != 0 && self.symbol(destructor).is_none())
+        {
             return None;
         }
         let mut types = None::<BTreeSet<String>>;
         for method in (3..3 + MOST_METHODS).map_while(word) {
             let names: Vec<_> = self.names_at(method).collect();
             // A destructor starts the next vtable.
-            if names.iter().all(|name| name.starts_with("core::ptr::drop_")) {
+            if names
+                .iter()
+                .all(|name| name.starts_with("core::ptr::drop_"))
+            {
                 break;
             } else if types.is_none() && names.iter().all(|name| is_closure(name)) {
                 return Some(self.closure(method, entry));
             }
-            let own: BTreeSet<_> = names.iter().filter_map(|name| implementor(name)).map(str::to_owned).collect();
+            let own: BTreeSet<_> = names
+                .iter()
+                .filter_map(|name| implementor(name))
+                .map(str::to_owned)
+                .collect();
             if !own.is_empty() {
                 types = Some(types.map_or_else(|| own.clone(), |types| &types & &own));
             }
@@ -78,8 +93,14 @@ mod tests {
     fn each_spelling_of_a_method_gives_its_type() {
         for (symbol, ty) in [
             ("<app::Fast as api::Plugin>::run", Some("app::Fast")),
-            ("<app::Wrap<<u8 as api::A>::B> as api::Plugin<u8>>::run", Some("app::Wrap<<u8 as api::A>::B>")),
-            ("app::glue::<impl api::Plugin for types::Slow>::run", Some("types::Slow")),
+            (
+                "<app::Wrap<<u8 as api::A>::B> as api::Plugin<u8>>::run",
+                Some("app::Wrap<<u8 as api::A>::B>"),
+            ),
+            (
+                "app::glue::<impl api::Plugin for types::Slow>::run",
+                Some("types::Slow"),
+            ),
             ("<u8 as api::Plugin>::run", Some("u8")),
             ("<T as api::Plugin>::run", None),
             ("api::Plugin::provided", None),

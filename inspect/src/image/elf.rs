@@ -137,7 +137,8 @@ impl<Elf: FileHeader> Relocator<'_, Elf> {
         }
         let offset = u64::from(r_sym) * size_of::<Elf::Sym>() as u64;
         let symbol = self.symbols.read_at::<Elf::Sym>(offset);
-        let symbol = symbol.map_err(|()| Error::damaged("a relocation's symbol lies outside the file"))?;
+        let symbol =
+            symbol.map_err(|()| Error::damaged("a relocation's symbol lies outside the file"))?;
         let name = || symbol.name(self.endian, self.strings);
         if r_type == copy {
             fixups.copy(place, symbol.st_size(self.endian).into(), name()?)

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use gimli::{AttributeValue, DebugAbbrev, Dwarf, EndianSlice, Reader as _, RunTimeEndian, Unit, UnitOffset};
+use gimli::{
+    AttributeValue, DebugAbbrev, Dwarf, EndianSlice, Reader as _, RunTimeEndian, Unit, UnitOffset,
+};
 use object::{Object, ObjectSection};
 
 use crate::budget::Budget;
@@ -52,23 +54,41 @@ impl Lines {
             return namesakes.first();
         }
         let start = self.of_static(entry)?;
-        namesakes.range(start..).next().filter(|line| line.0 == start.0)
+        namesakes
+            .range(start..)
+            .next()
+            .filter(|line| line.0 == start.0)
     }
 
     fn add_file(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         let file = object::File::parse(bytes)?;
-        let endian = if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        let section = |name| file.section_by_name(name).and_then(|section| section.data().ok());
-        let dwarf = Dwarf::load(|id| Ok::<_, Stop>(Reader::new(section(id.name()).unwrap_or_default(), endian)))?;
+        let endian = if file.is_little_endian() {
+            RunTimeEndian::Little
+        } else {
+            RunTimeEndian::Big
+        };
+        let section = |name| {
+            file.section_by_name(name)
+                .and_then(|section| section.data().ok())
+        };
+        let dwarf = Dwarf::load(|id| {
+            Ok::<_, Stop>(Reader::new(section(id.name()).unwrap_or_default(), endian))
+        })?;
         let headers: Vec<_> = dwarf.units().map_while(Result::ok).collect();
 
         // Each table is cut off at the next and parsed once, so that overlapping ones cannot multiply the work.
         let all = section(".debug_abbrev").unwrap_or_default();
         let mut by_table = BTreeMap::<_, Vec<_>>::new();
         for header in headers {
-            by_table.entry(header.debug_abbrev_offset().0).or_default().push(header);
+            by_table
+                .entry(header.debug_abbrev_offset().0)
+                .or_default()
+                .push(header);
         }
-        let mut budget = Budget::new(Limit { most: 16 * bytes.len() as u64, of: "steps" });
+        let mut budget = Budget::new(Limit {
+            most: 16 * bytes.len() as u64,
+            of: "steps",
+        });
         while let Some((start, headers)) = by_table.pop_first() {
             let end = by_table.keys().next().map_or(all.len(), |&next| next);
             let table = DebugAbbrev::new(all.get(start..end).ok_or("no abbreviations")?, endian);
@@ -77,12 +97,23 @@ impl Lines {
                 let root = header.entries_raw(&table, None)?.read_abbreviation()?;
                 budget.spend(root.map_or(0, |root| root.attributes().len() as u64))?;
                 let unit = Unit::new_with_abbreviations(&dwarf, header, table.clone())?;
-                let files = unit.line_program.as_ref().map(|program| program.header().header_length());
+                let files = unit
+                    .line_program
+                    .as_ref()
+                    .map(|program| program.header().header_length());
                 let names = [unit.name, unit.comp_dir].map(|name| name.map(|name| name.len()));
                 budget.spend(names.into_iter().chain([files]).flatten().sum::<usize>() as u64)?;
                 // The standard library is most of a small program, and registers nothing.
-                if !unit.comp_dir.is_some_and(|folder| folder.starts_with(b"/rustc/")) {
-                    let mut reader = UnitReader { dwarf: &dwarf, unit: &unit, files: HashMap::new(), budget: &mut budget };
+                if !unit
+                    .comp_dir
+                    .is_some_and(|folder| folder.starts_with(b"/rustc/"))
+                {
+                    let mut reader = UnitReader {
+                        dwarf: &dwarf,
+                        unit: &unit,
+                        files: HashMap::new(),
+                        budget: &mut budget,
+                    };
                     reader.add_to(self)?;
                 }
             }
@@ -116,13 +147,20 @@ impl<'a> UnitReader<'_, 'a> {
         let (mut closures, mut instances) = (HashMap::new(), Vec::new());
         while !entries.is_empty() {
             let (offset, depth) = (entries.next_offset(), entries.next_depth());
-            let Some(abbreviation) = entries.read_abbreviation()? else { continue };
+            let Some(abbreviation) = entries.read_abbreviation()? else {
+                continue;
+            };
             let (tag, specifications) = (abbreviation.tag(), abbreviation.attributes());
             self.budget.spend(specifications.len() as u64)?;
             while namespaces.pop_if(|(outer, _)| *outer >= depth).is_some() {}
             // rustc puts every static and closure directly in a namespace; C's lie directly in the unit.
             let is_item = depth == namespaces.last().map_or(0, |(outer, _)| *outer) + 1;
-            if !is_item || !matches!(tag, gimli::DW_TAG_namespace | gimli::DW_TAG_variable | gimli::DW_TAG_subprogram) {
+            if !is_item
+                || !matches!(
+                    tag,
+                    gimli::DW_TAG_namespace | gimli::DW_TAG_variable | gimli::DW_TAG_subprogram
+                )
+            {
                 entries.skip_attributes(specifications)?;
                 continue;
             }
@@ -132,42 +170,71 @@ impl<'a> UnitReader<'_, 'a> {
             }
             if tag == gimli::DW_TAG_variable {
                 if let Some(address) = attributes.address {
-                    lines.statics.extend(self.line(&attributes)?.map(|line| (address, line)));
+                    lines
+                        .statics
+                        .extend(self.line(&attributes)?.map(|line| (address, line)));
                 }
                 continue;
             }
-            let name = attributes.name.map_or(Ok(&[][..]), |name| self.text(name))?;
+            let name = attributes
+                .name
+                .map_or(Ok(&[][..]), |name| self.text(name))?;
             if tag == gimli::DW_TAG_namespace {
                 namespaces.push((depth, name));
                 continue;
             }
             if name.starts_with(b"{closure#") {
-                let path: Vec<_> = namespaces.iter().map(|(_, name)| *name).chain([name]).collect();
-                self.budget.spend(path.iter().map(|part| part.len() as u64 + 1).sum())?;
+                let path: Vec<_> = namespaces
+                    .iter()
+                    .map(|(_, name)| *name)
+                    .chain([name])
+                    .collect();
+                self.budget
+                    .spend(path.iter().map(|part| part.len() as u64 + 1).sum())?;
                 let name = closure_name(&path.join(&b"::"[..]));
-                lines.closures.entry(name.clone()).or_default().extend(self.line(&attributes)?);
+                lines
+                    .closures
+                    .entry(name.clone())
+                    .or_default()
+                    .extend(self.line(&attributes)?);
                 closures.insert(offset, name);
             } else if let Some(arguments) = name.strip_prefix(b"call_once<") {
                 closures.insert(offset, closure_name(arguments));
             }
-            instances.extend(attributes.address.map(|address| (address, attributes.origin.unwrap_or(offset))));
+            instances.extend(
+                attributes
+                    .address
+                    .map(|address| (address, attributes.origin.unwrap_or(offset))),
+            );
         }
-        let named = instances.iter().filter_map(|(address, entry)| Some((*address, closures.get(entry)?.clone())));
+        let named = instances
+            .iter()
+            .filter_map(|(address, entry)| Some((*address, closures.get(entry)?.clone())));
         lines.closure_names.extend(named);
         Ok(())
     }
 
-    fn note(&self, attribute: gimli::Attribute<Reader<'a>>, into: &mut Attributes<'a>) -> gimli::Result<()> {
+    fn note(
+        &self,
+        attribute: gimli::Attribute<Reader<'a>>,
+        into: &mut Attributes<'a>,
+    ) -> gimli::Result<()> {
         match (attribute.name(), attribute.value()) {
             (gimli::DW_AT_name, name) => into.name = Some(name),
             (gimli::DW_AT_decl_file, AttributeValue::FileIndex(file)) => into.file = Some(file),
             (gimli::DW_AT_decl_line, line) => into.line = line.udata_value(),
-            (gimli::DW_AT_abstract_origin, AttributeValue::UnitRef(origin)) => into.origin = Some(origin),
-            (gimli::DW_AT_low_pc, address) => into.address = self.dwarf.attr_address(self.unit, address)?,
+            (gimli::DW_AT_abstract_origin, AttributeValue::UnitRef(origin)) => {
+                into.origin = Some(origin)
+            }
+            (gimli::DW_AT_low_pc, address) => {
+                into.address = self.dwarf.attr_address(self.unit, address)?
+            }
             (gimli::DW_AT_location, AttributeValue::Exprloc(expression)) => {
                 into.address = match expression.operations(self.unit.encoding()).next() {
                     Ok(Some(gimli::Operation::Address { address })) => Some(address),
-                    Ok(Some(gimli::Operation::AddressIndex { index })) => Some(self.dwarf.address(self.unit, index)?),
+                    Ok(Some(gimli::Operation::AddressIndex { index })) => {
+                        Some(self.dwarf.address(self.unit, index)?)
+                    }
                     _ => None,
                 }
             }
@@ -185,16 +252,24 @@ impl<'a> UnitReader<'_, 'a> {
     /// A file in the compiler's working folder keeps its relative name, as in `file!()`.
     fn line(&mut self, attributes: &Attributes) -> Result<Option<Line>, Stop> {
         const LONGEST_PATH: usize = 4096;
-        let (Some(index), Some(line), Some(program)) = (attributes.file, attributes.line, &self.unit.line_program) else {
+        let (Some(index), Some(line), Some(program)) =
+            (attributes.file, attributes.line, &self.unit.line_program)
+        else {
             return Ok(None);
         };
         if !self.files.contains_key(&index) {
             let file = program.header().file(index).ok_or("no such file")?;
-            let folder = file.directory(program.header()).filter(|_| file.directory_index() != 0);
-            let parts = folder.into_iter().chain([file.path_name()]).map(|part| self.text(part));
+            let folder = file
+                .directory(program.header())
+                .filter(|_| file.directory_index() != 0);
+            let parts = folder
+                .into_iter()
+                .chain([file.path_name()])
+                .map(|part| self.text(part));
             let mut path = parts.collect::<Result<Vec<_>, _>>()?.join(&b'/');
             path.truncate(LONGEST_PATH);
-            self.files.insert(index, String::from_utf8_lossy(&path).into());
+            self.files
+                .insert(index, String::from_utf8_lossy(&path).into());
         }
         Ok(Some(Line(self.files[&index].clone(), line)))
     }

@@ -25,8 +25,8 @@ use object::Object;
 use crate::memory::{self, Abi, Memory, Symbol};
 use crate::{Error, Result};
 pub(crate) use concrete::is_closure_shim;
-use lines::Lines;
 use fixups::{Fixups, Relocated};
+use lines::Lines;
 use sections::Section;
 pub use sections::SectionDump;
 use segments::Segments;
@@ -164,6 +164,11 @@ impl Image {
     /// The file, with its relocations applied.
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Whether it still has the symbols that stripping takes first.
+    pub(crate) fn has_local_symbols(&self) -> bool {
+        self.symbols().has_local_names()
     }
 
     fn lines(&self) -> &Lines {

@@ -74,6 +74,11 @@ impl Symbols {
             .any(|symbol| symbol.is_rust && symbol.is_local)
     }
 
+    /// The same for a file that may hold no Rust.
+    pub fn has_local_names(&self) -> bool {
+        self.0.iter().any(|symbol| symbol.is_local)
+    }
+
     /// The place of each name that is not Rust's, and whether one that is has the same address.
     pub fn each_with_rust_alias(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
         self.0
@@ -92,7 +97,10 @@ impl Symbols {
         /// A damaged file can have any number.
         const MOST: usize = 32;
         let before = &self.0[..self.0.partition_point(|symbol| symbol.address <= address)];
-        let here = before.iter().rev().take_while(move |symbol| symbol.address == address);
+        let here = before
+            .iter()
+            .rev()
+            .take_while(move |symbol| symbol.address == address);
         here.take(MOST).map(|symbol| symbol.name.clone())
     }
 

@@ -42,7 +42,10 @@ impl Image {
         let notes = self.notes()?;
         let mut overrides = HashMap::<_, Vec<_>>::new();
         for each in &notes.overrides {
-            overrides.entry(&*each.id).or_default().push(each.path.clone());
+            overrides
+                .entry(&*each.id)
+                .or_default()
+                .push(each.path.clone());
         }
         let mut budget = Budget::new(limits::METADATA);
         let mut all = Vec::new();
@@ -51,7 +54,10 @@ impl Image {
             // script, which do not know it. So only a noted override can have replaced that default.
             let is_private = !is_vector && symbol.contains(id);
             let replacements = overrides.get(id).map_or(&[][..], Vec::as_slice);
-            let lengths = replacements.iter().chain([&path]).map(|path| size_of::<String>() + path.len());
+            let lengths = replacements
+                .iter()
+                .chain([&path])
+                .map(|path| size_of::<String>() + path.len());
             budget.spend_bytes(lengths.sum::<usize>() as u64)?;
             let chosen = match replacements {
                 [] if is_private => Definition::Default,

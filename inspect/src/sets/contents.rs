@@ -72,7 +72,9 @@ impl<'m> Contents<'m> {
     /// Where the entry with this index came from, if the file says.
     pub fn origin(&self, index: usize) -> Option<Origin> {
         match &self.places {
-            Places::Plain(slots) if index < slots.len() => Origin::of_static(self.memory, slots.address(index)),
+            Places::Plain(slots) if index < slots.len() => {
+                Origin::of_static(self.memory, slots.address(index))
+            }
             _ => self.registrations().get(index).map(Origin::from),
         }
     }

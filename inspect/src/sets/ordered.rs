@@ -69,7 +69,7 @@ pub struct Registration<'m> {
     /// The address of the element.
     pub address: u64,
     /// The address of the record itself.
-    pub(super) record: u64,
+    pub(crate) record: u64,
     origin: Cow<'m, [u8]>,
     position: [u32; 3],
 }

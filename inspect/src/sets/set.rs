@@ -208,7 +208,7 @@ impl Set {
         Ok(slots)
     }
 
-    fn stride(&self) -> u64 {
+    pub(crate) fn stride(&self) -> u64 {
         self.records
             .map_or(self.element_size, |records| records.size)
     }

@@ -90,7 +90,8 @@ pub struct Variant {
 impl Type {
     /// Whether it is a `Cow`, which reads as the reference that is its first field.
     pub(crate) fn is_cow(&self) -> bool {
-        self.name == "alloc::borrow::Cow" && self.fields.first().is_some_and(|field| field.ty.is_some())
+        self.name == "alloc::borrow::Cow"
+            && self.fields.first().is_some_and(|field| field.ty.is_some())
     }
 
     /// Its name without the module path.

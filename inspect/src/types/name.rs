@@ -68,7 +68,8 @@ impl Speller<'_> {
             }
             Shape::Atomic => Some(()),
             // Its description has the reference for an argument, as `str` and `[T]` have no descriptions.
-            Shape::Struct if ty.is_cow() => match &self.types[*ty.arguments.first()?].arguments[..] {
+            Shape::Struct if ty.is_cow() => match &self.types[*ty.arguments.first()?].arguments[..]
+            {
                 [] => self.push("<str>"),
                 items => self.list("<[", items.iter().copied(), "]>"),
             },

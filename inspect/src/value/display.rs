@@ -40,9 +40,13 @@ impl Display for Value<'_> {
 
 fn duration(ty: &Type, fields: &Fields) -> Option<Duration> {
     match (&*ty.name, &fields[..]) {
-        ("core::time::Duration", [(_, Value::Unsigned(seconds)), (_, Value::Unsigned(nanoseconds @ ..1_000_000_000))]) => {
-            Some(Duration::new(*seconds as u64, *nanoseconds as u32))
-        }
+        (
+            "core::time::Duration",
+            [
+                (_, Value::Unsigned(seconds)),
+                (_, Value::Unsigned(nanoseconds @ ..1_000_000_000)),
+            ],
+        ) => Some(Duration::new(*seconds as u64, *nanoseconds as u32)),
         _ => None,
     }
 }
@@ -123,7 +127,9 @@ impl Display for Raw<'_> {
         let mut pointers = self.pointers.iter().peekable();
         while let Some(first) = pointers.next() {
             let is_its_vtable = |next: &&RawPointer| {
-                first.concrete_type.is_none() && next.concrete_type.is_some() && next.offset == first.offset + first.size
+                first.concrete_type.is_none()
+                    && next.concrete_type.is_some()
+                    && next.offset == first.offset + first.size
             };
             let pointer = pointers.next_if(is_its_vtable).unwrap_or(first);
             let start = match pointer.concrete_type {

@@ -58,7 +58,10 @@ pub(super) fn hex<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error
 /// In raw data a pointer shows both its address and its symbol.
 pub(super) fn target_members<S: Serializer>(target: &Pointer, out: S) -> Result<S::Ok, S::Error> {
     out.collect_map([
-        ("address", target.address.map(|address| format!("{address:#x}"))),
+        (
+            "address",
+            target.address.map(|address| format!("{address:#x}")),
+        ),
         ("symbol", target.symbol.as_ref().map(ToString::to_string)),
     ])
 }

@@ -64,9 +64,16 @@ fn utf8(bytes: Cow<[u8]>) -> Result<Cow<str>, Cow<[u8]>> {
 }
 
 /// `entry` is the address of the entry that leads to the pointer, which tells apart closures of one name.
-pub fn pointer(memory: &dyn Memory, target: u64, entry: u64, budget: &mut Budget) -> Result<Pointer> {
+pub fn pointer(
+    memory: &dyn Memory,
+    target: u64,
+    entry: u64,
+    budget: &mut Budget,
+) -> Result<Pointer> {
     let mut symbol = memory.symbol(target);
-    if let Some(symbol) = symbol.as_mut().filter(|symbol| is_closure_shim(&symbol.name))
+    if let Some(symbol) = symbol
+        .as_mut()
+        .filter(|symbol| is_closure_shim(&symbol.name))
         && let Some((file, function, entry)) = locate_both(memory, target, entry)
     {
         symbol.name = file.closure(function, entry);
@@ -79,5 +86,9 @@ pub fn pointer(memory: &dyn Memory, target: u64, entry: u64, budget: &mut Budget
 /// The file that holds `target`, and the addresses that it and `entry` have there.
 pub fn locate_both(memory: &dyn Memory, target: u64, entry: u64) -> Option<(&Image, u64, u64)> {
     let (file, linked) = memory.locate(target)?;
-    Some((file, linked, entry.wrapping_add(linked).wrapping_sub(target)))
+    Some((
+        file,
+        linked,
+        entry.wrapping_add(linked).wrapping_sub(target),
+    ))
 }

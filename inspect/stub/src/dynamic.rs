@@ -26,7 +26,12 @@ impl<'a, Elf: FileHeader> Dynamic<'a, Elf> {
     ) -> Self {
         let mut runs = entries.split(|entry| entry.d_tag(endian) == elf::DT_NULL);
         let entries = runs.next().unwrap_or_default();
-        Self { entries, endian, segments, file }
+        Self {
+            entries,
+            endian,
+            segments,
+            file,
+        }
     }
 
     /// Finds the table through the program headers, which stripping leaves alone. A static file's is empty.
@@ -35,14 +40,19 @@ impl<'a, Elf: FileHeader> Dynamic<'a, Elf> {
         segments: &'a [Elf::ProgramHeader],
         file: &'a [u8],
     ) -> Result<Self, Error> {
-        let found = segments.iter().find_map(|segment| segment.dynamic(endian, file).transpose());
+        let found = segments
+            .iter()
+            .find_map(|segment| segment.dynamic(endian, file).transpose());
         let entries = found.transpose().map_err(Error::new)?.unwrap_or_default();
         Ok(Self::new(entries, endian, segments, file))
     }
 
     /// The value of the first entry with this tag.
     pub fn value(&self, tag: DynamicTag) -> Option<u64> {
-        let entry = self.entries.iter().find(|entry| entry.d_tag(self.endian) == tag);
+        let entry = self
+            .entries
+            .iter()
+            .find(|entry| entry.d_tag(self.endian) == tag);
         entry.map(|entry| entry.val(self.endian))
     }
 
@@ -68,10 +78,14 @@ impl<'a, Elf: FileHeader> Dynamic<'a, Elf> {
         let Some(size @ 1..) = self.value(start).and(self.value(size)) else {
             return Ok(&[]);
         };
-        let bytes = self.bytes_from(start)?.get(..size.try_into().unwrap_or(usize::MAX));
+        let bytes = self
+            .bytes_from(start)?
+            .get(..size.try_into().unwrap_or(usize::MAX));
         match bytes.map(object::pod::slice_from_all_bytes) {
             Some(Ok(table)) => Ok(table),
-            _ => fail!("a dynamic table is misaligned, ends within an entry or lies outside the file"),
+            _ => fail!(
+                "a dynamic table is misaligned, ends within an entry or lies outside the file"
+            ),
         }
     }
 }

@@ -36,13 +36,17 @@ pub enum Warning {
     #[error("{}: only the first YAML document is read; to merge several, give each its own file", Escaped(.0))]
     LaterDocuments(String),
     /// [`Dialect::Llvm`](super::Dialect::Llvm) dropped this many unique symbols.
-    #[error("llvm-ifs's format has no unique symbols, so it leaves out {0}, which C++ programs may need")]
+    #[error(
+        "llvm-ifs's format has no unique symbols, so it leaves out {0}, which C++ programs may need"
+    )]
     UniqueSymbolsDropped(usize),
     /// An ELF stub has variables of unknown size, of which this is the first.
     #[error("variables such as `{}` have no size in the stub, so only code compiled with -fPIC can use them", Escaped(.0))]
     UnsizedVariable(String),
     /// A TBD file has no install name.
-    #[error("the TBD file has no install name, so programs will not find the library; set one with --soname")]
+    #[error(
+        "the TBD file has no install name, so programs will not find the library; set one with --soname"
+    )]
     NoInstallName,
 }
 

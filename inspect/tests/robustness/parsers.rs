@@ -8,6 +8,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
+use linkage_inspect::check;
 use linkage_inspect::layout::Layout;
 use linkage_inspect::{Image, Result, Set};
 
@@ -31,6 +32,21 @@ pub const PARSERS: &[Parser] = &[
         run: |bytes| {
             read_image(bytes)
                 .inspect_err(|error| drop(error.to_string()))
+                .is_ok()
+        },
+    },
+    Parser {
+        name: "debug-information",
+        seeds: |fixtures| files_in(&fixtures.join("check"), &["so"]),
+        run: |bytes| read_image(bytes).is_ok(),
+    },
+    Parser {
+        name: "archives",
+        seeds: |fixtures| files_in(&fixtures.join("check"), &["a"]),
+        run: |bytes| {
+            let image =
+                Image::parse(include_bytes!("../fixtures/v1/cortex-m.elf").to_vec(), None).unwrap();
+            check::check_in_memory(Path::new("file"), &image, &[(Path::new("archive"), bytes)])
                 .is_ok()
         },
     },
@@ -65,6 +81,7 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> Vec<Vec<u8>> {
 fn read_image(bytes: &[u8]) -> Result<()> {
     let image = Image::parse(bytes.to_vec(), None)?;
     let mut results = vec![image.replaceables().map(drop), read_sections(&image)];
+    drop(check::check_in_memory(Path::new("file"), &image, &[]));
     let catalog = image.catalog()?;
     results.extend([
         catalog.init(&image).map(drop),
@@ -87,7 +104,8 @@ fn read_image(bytes: &[u8]) -> Result<()> {
 fn read_entries(image: &Image, set: &Set) -> Result<()> {
     let mut line = String::new();
     // Damaged bounds can make a set of millions, and later entries run no other code.
-    for entry in set.contents(image)?.entries().take(64) {
+    let contents = set.contents(image)?;
+    for (index, entry) in contents.entries().enumerate().take(64) {
         let entry = entry?;
         line.clear();
         write!(line, "{}", entry.value).unwrap();
@@ -95,7 +113,11 @@ fn read_entries(image: &Image, set: &Set) -> Result<()> {
             !line.contains(linkage_inspect::text::is_hazardous),
             "unescaped: {line:?}"
         );
-        serde_json::to_writer(io::sink(), &(entry.key, entry.value)).unwrap();
+        serde_json::to_writer(
+            io::sink(),
+            &(entry.key, entry.value, contents.origin(index)),
+        )
+        .unwrap();
     }
     Ok(())
 }

@@ -223,3 +223,26 @@ fn llvm_compatible_text_has_none_of_the_extra_keys() {
             .contains("{ Name: table, Type: Object, Size: 16 }")
     );
 }
+
+#[test]
+fn arguments_may_come_from_files_however_they_were_saved() {
+    let expected = demo().text("in --strip-needed --soname=@rpath/libx");
+    let words = "'the input'\r\n  @inner\r\n";
+    let wide: Vec<_> = format!("\u{feff}{words}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for outer in [
+        words.replace('\r', "").into_bytes(),
+        format!("\u{feff}{words}").into_bytes(),
+        wide,
+    ] {
+        let folder = Folder::with_input(outer)
+            .with("the input", fixture("libdemo.so"))
+            .with("inner", "--strip-needed --soname @rpath/libx");
+        assert_eq!(folder.text("@in"), expected);
+    }
+    Folder::with_input("@in").refuses("@in", &["does one name itself?"]);
+    Folder::with_input("'open").refuses("@in", &["in: a quotation mark is never closed"]);
+    demo().refuses("@absent --output-ifs=a", &["@absent: "]);
+}

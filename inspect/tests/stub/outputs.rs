@@ -101,3 +101,24 @@ fn outputs_depend_on_neither_the_run_nor_the_order_of_symbols() {
     });
     assert!(outputs[0] == outputs[1]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for mode in [0o600, 0o755, 0o444] {
+        let folder = apple_library().with("elf", "old");
+        fs::set_permissions(folder.path("elf"), fs::Permissions::from_mode(mode)).unwrap();
+        folder.run(ALL);
+        assert!(folder.read("elf").starts_with(b"\x7fELF"));
+        assert_eq!(
+            fs::metadata(folder.path("elf"))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            mode
+        );
+    }
+}

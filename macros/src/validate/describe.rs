@@ -48,7 +48,9 @@ fn summary_of(input: &Described, template: &str) -> Result<(), String> {
     for name in mentions.into_iter().flatten() {
         if !names.iter().any(|known| known == name) {
             let (ty, names) = (&input.name, names.join("}`, `{"));
-            return Err(format!("`{ty}` has no described field `{name}`; write one of `{{{names}}}`"));
+            return Err(format!(
+                "`{ty}` has no described field `{name}`; write one of `{{{names}}}`"
+            ));
         }
     }
     Ok(())

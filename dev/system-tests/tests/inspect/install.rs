@@ -22,10 +22,10 @@ fn assert_installs(source: &[&OsStr]) {
         linkage
             .arg("dump")
             .arg(firmware)
-            .arg("HOOKS")
+            .args(["HOOKS", "--json"])
             .succeed()
             .stdout,
-        "order  value\n0      sample::answer\n"
+        "[\"sample::answer\"]\n"
     );
 }
 

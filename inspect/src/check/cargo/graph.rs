@@ -101,6 +101,14 @@ impl<'a> Graph<'a> {
         Ok(Self { nodes })
     }
 
+    /// The nodes that `index` depends on directly.
+    pub fn dependencies(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.nodes[index]
+            .edges
+            .iter()
+            .map(|&(_, dependency)| dependency)
+    }
+
     /// The lines that would make rustc load the crate `wanted`.
     pub fn imports_for(&self, wanted: usize) -> Result<Vec<Import>, Error> {
         let mut imports = Vec::new();
@@ -151,20 +159,16 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn words_of(link_command: &str) -> impl Iterator<Item = &str> {
-    link_command.split(['"', '/', '\\', ' '])
-}
-
 /// The stems of the rlibs on the unit's linker command.
 pub(super) fn rlibs_linked_by(unit: &Unit) -> HashSet<&str> {
-    let stems = words_of(&unit.link_command);
+    let stems = unit.link_words();
     stems
         .filter_map(|word| word.strip_prefix("lib")?.strip_suffix(".rlib"))
         .collect()
 }
 
 fn names_library(unit: &Unit, library: &Unit) -> bool {
-    let mut stems = words_of(&unit.link_command).filter_map(|word| word.split('.').next());
+    let mut stems = unit.link_words().filter_map(|word| word.split('.').next());
     stems.any(|stem| library.owns_stem(stem.strip_prefix("-l").unwrap_or(stem)))
 }
 

@@ -1,22 +1,28 @@
 //! Checks what cargo builds.
 
 mod build;
+mod copies;
 mod graph;
 mod unit;
+mod verdict;
 mod wrapper;
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use wrapper::run_as_rustc_wrapper;
 
-use super::archive::Archive;
-use super::registry::{Evidence, Registry};
+use super::archive::{Archive, Member};
+use super::firmware::Placed;
+use super::objects::Objects;
+use super::registry::Registry;
 use super::{Cause, Crate, Error, Missing, Report};
 use crate::Image;
 use build::{Build, Product};
-use graph::{Fate, Graph, Libraries, rlibs_linked_by};
+use graph::{Graph, Libraries, rlibs_linked_by};
+use verdict::{Judge, Reason, Verdict};
 
 /// Runs `cargo build` with `arguments` in the current folder, and checks each program, shared library and
 /// static library that it makes.
@@ -69,27 +75,69 @@ fn check_product(
             .iter()
             .flat_map(|(owner, rlib)| rlibs[rlib].members.iter().map(|member| (*owner, member))),
     )?;
-    let losses = registry.losses(|owner| match (graph.nodes[owner].fate, &image) {
-        (Fate::Unloaded, _) => Evidence::Absent,
-        (Fate::Linked, Some(image)) => Evidence::LookIn(image),
-        (Fate::Linked, None) | (Fate::InDylib, _) => Evidence::Present,
-    });
+    let judge = Judge::new(product, &graph, &registry);
+    let (mut lost, mut sought) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    for item in &registry.items {
+        match judge.verdict(item) {
+            Verdict::Fine => {}
+            Verdict::Doubtful => sought.push(item),
+            Verdict::Lost(reason) => lost
+                .entry((vec![item.owner], reason))
+                .or_default()
+                .push(registry.loss(item)),
+        }
+    }
 
-    let mut report = Report::new(file, image.as_ref())?;
-    report.registered = registry.len();
-    for (owners, lost) in losses.map_err(Error::binary(file))? {
-        let cause = match graph.nodes[owners[0]].fate {
-            Fate::Unloaded => Cause::NeverNamed(graph.imports_for(owners[0])?),
-            Fate::Linked | Fate::InDylib => Cause::NotKept,
+    let mut report = Report {
+        file: file.clone(),
+        target: product.target.clone(),
+        manifest: Some(product.manifest.clone()),
+        registered: registry
+            .items
+            .iter()
+            .filter(|item| !judge.is_foreign(item))
+            .count(),
+        ..Report::default()
+    };
+    if let Some(image) = &image {
+        let not_kept = registry
+            .missing_from(image, sought)
+            .map_err(Error::binary(file))?;
+        lost.extend(
+            not_kept
+                .into_iter()
+                .map(|(owners, losses)| ((owners, Reason::NotKept), losses)),
+        );
+        let own = root
+            .objects()
+            .map(|path| Member::read(&path))
+            .collect::<Result<Vec<_>, _>>()?;
+        let own = Objects::link(&Vec::from_iter(&own))
+            .map_err(|(_, error)| Error::binary(file)(error))?;
+        let placed = [&own, &registry.objects]
+            .into_iter()
+            .flat_map(Placed::all_in);
+        report
+            .examine(image, &registry, &Vec::from_iter(placed))
+            .map_err(Error::binary(file))?;
+    }
+    for ((owners, reason), losses) in lost {
+        let cause = match reason {
+            Reason::NeverNamed => Cause::NeverNamed(graph.imports_for(owners[0])?),
+            Reason::NotKept => Cause::NotKept,
+            Reason::OtherCopy {
+                registered_in,
+                read,
+            } => Cause::OtherCopy(copies::describe(&graph, registered_in, read)),
         };
         let units = owners.iter().map(|&owner| graph.nodes[owner].unit);
         let crates = units.map(|unit| Crate {
             name: unit.crate_name().to_owned(),
-            package: Some(format!("{}@{}", unit.package, unit.version)),
+            package: Some(unit.package_id()),
         });
         report
             .missing
-            .push(Missing::new(crates.collect(), lost, cause));
+            .push(Missing::new(crates.collect(), losses, cause));
     }
     Ok(report)
 }

@@ -4,12 +4,12 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::check::Error;
 
 /// A crate as cargo had it compiled.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Unit {
     arguments: Vec<String>,
     /// Where rustc ran.
@@ -39,31 +39,9 @@ impl Unit {
         })
     }
 
-    pub fn to_json(&self) -> String {
-        json!({
-            "arguments": self.arguments,
-            "folder": self.folder.to_string_lossy(),
-            "package": self.package,
-            "version": self.version,
-            "link_command": self.link_command,
-        })
-        .to_string()
-    }
-
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = fs::read(path).map_err(Error::io(path))?;
-        let parse = || {
-            let record: Value = serde_json::from_slice(&text).ok()?;
-            let field = |name: &str| record[name].as_str().map(str::to_owned);
-            Some(Self {
-                arguments: serde_json::from_value(record["arguments"].clone()).ok()?,
-                folder: field("folder")?.into(),
-                package: field("package")?,
-                version: field("version")?,
-                link_command: field("link_command")?,
-            })
-        };
-        parse().ok_or_else(|| Error::UnrecordedBuild(path.to_owned()))
+        serde_json::from_slice(&text).map_err(|_| Error::UnrecordedBuild(path.to_owned()))
     }
 
     /// The values of an option, written as `--name value` or `--name=value`.
@@ -93,6 +71,29 @@ impl Unit {
 
     pub fn runs_linker(&self) -> bool {
         self.is_program() || self.has_type("cdylib") || self.has_type("dylib")
+    }
+
+    pub fn is_for_bare_metal(&self) -> bool {
+        self.values("--target")
+            .any(|target| target.split('-').any(|part| part == "none"))
+    }
+
+    /// The crate's own object files, where the wrapper had rustc keep them.
+    pub fn objects(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.link_words().filter(|word| word.ends_with(".rcgu.o"));
+        names
+            .map(|name| self.output_folder().join(name))
+            .filter(|path| path.is_file())
+    }
+
+    /// The words of the linker's command, with each path in pieces.
+    pub fn link_words(&self) -> impl Iterator<Item = &str> {
+        self.link_command.split(['"', '/', '\\', ' '])
+    }
+
+    /// Its package, as `name@version`.
+    pub fn package_id(&self) -> String {
+        format!("{}@{}", self.package, self.version)
     }
 
     pub fn is_edition_2015(&self) -> bool {

@@ -6,16 +6,22 @@
 //! under their own names. Neither changes which crates rustc loads.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
+use cargo_config2::{Config, de};
+
 use super::unit::Unit;
+use crate::check::Error;
+use crate::project;
 
 /// Names the folder of records, and tells the process that it is a wrapper.
 pub(super) const RECORDS_VARIABLE: &str = "LINKAGE_CHECK_RECORDS";
+/// Names the wrapper that cargo would have run, such as a compiler cache. It is empty if there is none.
+pub(super) const INNER_VARIABLE: &str = "LINKAGE_CHECK_WRAPPER";
 
 /// Codegen options that hide what a crate registers, or only cost time.
 const HIDING_OPTIONS: [&str; 4] = ["linker-plugin-lto", "strip", "debuginfo", "split-debuginfo"];
@@ -27,9 +33,13 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     let mut words = env::args_os().skip(1);
     // A build script inherits `RECORDS_VARIABLE` and may itself run `linkage`, so this process is the
     // wrapper only if its first argument looks like a compiler.
+    // Cargo puts a `RUSTC_WORKSPACE_WRAPPER` before it.
+    let second = env::args_os().nth(2).map(PathBuf::from).unwrap_or_default();
     let rustc = words.next().filter(|word| {
         let word = Path::new(word);
-        word.components().count() > 1 || word.to_string_lossy().contains("rustc")
+        word.components().count() > 1
+            || word.to_string_lossy().contains("rustc")
+            || second.file_stem() == Some("rustc".as_ref())
     })?;
     let words = words.map(|word| word.into_string().map_err(|_| "an argument is not UTF-8"));
     let words = words.collect::<Result<_, _>>().map_err(io::Error::other);
@@ -38,10 +48,62 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
         Ok(status) if status.success() => ExitCode::SUCCESS,
         Ok(_) => ExitCode::FAILURE,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: running {}: {error}", rustc.display());
+            let program = compiler(&rustc).get_program().to_owned();
+            let _ = writeln!(
+                io::stderr(),
+                "error: running {}: {error}",
+                program.display()
+            );
             ExitCode::FAILURE
         }
     })
+}
+
+/// The wrapper that `cargo build` would run with these arguments, or nothing.
+pub(super) fn configured_wrapper(arguments: &[OsString]) -> Result<OsString, Error> {
+    // Within a build script of another check, `RUSTC_WRAPPER` is this program.
+    if let Some(wrapper) = env::var_os(INNER_VARIABLE).or_else(|| env::var_os("RUSTC_WRAPPER")) {
+        return Ok(wrapper);
+    }
+    for option in project::take_option(arguments, "--config").0.iter().rev() {
+        let (file, refuse) = (Path::new(option), |error: &dyn ToString| {
+            Error::configuration("`--config`", error.to_string())
+        });
+        // A relative path in a file starts from the folder above the file's own.
+        let (config, base) = match file.is_file() {
+            true => (
+                de::Config::load_file(file).map_err(|error| refuse(&error))?,
+                file.parent().unwrap_or(file).join(".."),
+            ),
+            false => (
+                toml::from_str(&option.to_string_lossy()).map_err(|error| refuse(&error))?,
+                PathBuf::new(),
+            ),
+        };
+        if let Some(wrapper) = config
+            .build
+            .rustc_wrapper
+            .map(|wrapper| PathBuf::from(wrapper.val))
+        {
+            return Ok(match wrapper.components().count() {
+                0 | 1 => wrapper.into(),
+                _ => std::path::absolute(base.join(&wrapper))
+                    .map_err(Error::io(&wrapper))?
+                    .into(),
+            });
+        }
+    }
+    let config =
+        Config::load().map_err(|error| Error::configuration("cargo's configuration", error))?;
+    Ok(config.build.rustc_wrapper.unwrap_or_default().into())
+}
+
+/// What cargo would have run in our place.
+fn compiler(rustc: &OsStr) -> Command {
+    let wrapper = env::var_os(INNER_VARIABLE).filter(|wrapper| !wrapper.is_empty());
+    let mut command = Command::new(wrapper.as_deref().unwrap_or(rustc));
+    command.args(wrapper.map(|_| rustc));
+    command
 }
 
 fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<ExitStatus> {
@@ -50,12 +112,12 @@ fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<Exit
     // Cargo runs rustc to ask for its version and targets, and build scripts run it to test for
     // features. Neither compiles a part of the program, so neither is recorded.
     if env::var("CARGO_CRATE_NAME").as_deref() != Ok(unit.crate_name()) {
-        return Command::new(rustc).args(words).status();
+        return compiler(rustc).args(words).status();
     }
 
     let record = record_path(records, &unit);
     let command = |arguments: &[String]| {
-        let mut command = Command::new(rustc);
+        let mut command = compiler(rustc);
         if words.iter().any(|word| word.starts_with('@')) {
             let file = record.with_extension("arguments");
             fs::write(&file, arguments.join("\n"))?;
@@ -72,6 +134,8 @@ fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<Exit
         let printed = record.with_extension("link");
         fs::write(&printed, "")?;
         plain.push(format!("--print=link-args={}", printed.display()));
+        // Only its object files say whether a static in a section that nothing loads has a value.
+        plain.extend(unit.is_for_bare_metal().then(|| "-Csave-temps".to_owned()));
         let attempt = command(&plain)?.stdout(Stdio::inherit()).output()?;
         unit.link_command = String::from_utf8_lossy(&fs::read(printed)?).into_owned();
         // Firmware may fit in its flash only with LTO, so a failed link without LTO is tried again with it.
@@ -86,7 +150,7 @@ fn compile(rustc: &OsStr, words: Vec<String>, records: &Path) -> io::Result<Exit
         command(&plain)?.status()?
     };
     if status.success() {
-        fs::write(record, unit.to_json())?;
+        fs::write(record, serde_json::to_vec(&unit)?)?;
     }
     Ok(status)
 }

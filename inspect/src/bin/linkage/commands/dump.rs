@@ -50,18 +50,24 @@ impl Dump {
             let sections = image.dump_section(name).about(file)?;
             match self.json {
                 true => output.json(&Vec::from_iter(sections.iter().map(section::Json::from)))?,
-                false => sections.iter().try_for_each(|each| section::write(output, name, each))?,
+                false => sections
+                    .iter()
+                    .try_for_each(|each| section::write(output, name, each))?,
             }
             return Ok(Status::Clean);
         }
         let form = match self.json {
-            true => entries::Form::Json { with_origins: self.origins },
+            true => entries::Form::Json {
+                with_origins: self.origins,
+            },
             false => entries::Form::Table,
         };
         match (self.pid, input::file_and_set("dump", self.file, self.set)) {
             (Some(id), Ok((None, set))) => process::dump(output, id, &set, form)?,
             (Some(_), _) => {
-                return Err(Failure::new("`--pid` takes a set and no file, as in `linkage dump --pid 4711 COUNTERS`"));
+                return Err(Failure::new(
+                    "`--pid` takes a set and no file, as in `linkage dump --pid 4711 COUNTERS`",
+                ));
             }
             (None, operands) => {
                 let (file, name) = operands?;

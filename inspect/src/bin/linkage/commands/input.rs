@@ -77,10 +77,14 @@ impl Build {
             ("--all-features", self.all_features),
             ("--no-default-features", self.no_default_features),
         ];
-        let options = options
+        let options = options.into_iter().flat_map(|(name, values)| {
+            values
+                .iter()
+                .map(move |value| format!("--{name}={value}").into())
+        });
+        let flags = flags
             .into_iter()
-            .flat_map(|(name, values)| values.iter().map(move |value| format!("--{name}={value}").into()));
-        let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
+            .filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
         options.chain(flags).collect()
     }
 }
@@ -91,11 +95,17 @@ impl Input {
         let file = match (file, &self.build.arguments()[..]) {
             (Some(file), []) => file,
             (Some(_), [option, ..]) => {
-                return Err(Failure::new(format!("`{}` is for cargo, so it cannot be used with a file", option.display())));
+                return Err(Failure::new(format!(
+                    "`{}` is for cargo, so it cannot be used with a file",
+                    option.display()
+                )));
             }
             (None, arguments) => project::build(arguments)?,
         };
-        Ok((open(&file, self.arch.as_deref())?, file.display().to_string()))
+        Ok((
+            open(&file, self.arch.as_deref())?,
+            file.display().to_string(),
+        ))
     }
 }
 
@@ -107,11 +117,18 @@ pub fn file_and_set(
 ) -> Result<(Option<PathBuf>, String), Failure> {
     match (first, second) {
         (file, Some(set)) => Ok((file, set)),
-        (Some(set), None) if !set.is_file() && set.components().count() == 1 => Ok((None, set.display().to_string())),
+        (Some(set), None) if !set.is_file() && set.components().count() == 1 => {
+            Ok((None, set.display().to_string()))
+        }
         _ => {
             let mut command = super::Arguments::command();
-            let usage = command.find_subcommand_mut(subcommand).map(|it| it.render_usage());
-            Err(Failure::new(format!("no set is named; `linkage list` shows them\n{}", usage.unwrap_or_default())))
+            let usage = command
+                .find_subcommand_mut(subcommand)
+                .map(|it| it.render_usage());
+            Err(Failure::new(format!(
+                "no set is named; `linkage list` shows them\n{}",
+                usage.unwrap_or_default()
+            )))
         }
     }
 }

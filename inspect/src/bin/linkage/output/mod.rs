@@ -31,8 +31,15 @@ impl Output {
         let stdout = io::stdout().lock();
         let colour = AutoStream::choice(&stdout) != ColorChoice::Never;
         // Without colour nothing is painted, and a stream that strips escapes would damage a binary stub.
-        let stream = if colour { AutoStream::always(stdout) } else { AutoStream::always_ansi(stdout) };
-        Self { colour, buffer: BufWriter::with_capacity(1 << 16, Pipe(Some(stream))) }
+        let stream = if colour {
+            AutoStream::always(stdout)
+        } else {
+            AutoStream::always_ansi(stdout)
+        };
+        Self {
+            colour,
+            buffer: BufWriter::with_capacity(1 << 16, Pipe(Some(stream))),
+        }
     }
 
     /// `text`, escaped, and in `style` on a terminal.

@@ -17,7 +17,9 @@ use crate::output::{Columns, Output};
 pub enum Form {
     /// A struct without a summary gets a column for each field.
     Table,
-    Json { with_origins: bool },
+    Json {
+        with_origins: bool,
+    },
 }
 
 /// A set's entries, all of which are known to decode.
@@ -34,13 +36,17 @@ pub struct Checked<'a> {
 
 impl<'a> Checked<'a> {
     pub fn new(set: &'a Set, contents: &'a Contents, form: Form) -> linkage_inspect::Result<Self> {
-        let wants_origins = form != Form::Json { with_origins: false };
+        let wants_origins = form
+            != Form::Json {
+                with_origins: false,
+            };
         let mut this = Self {
             set,
             contents,
             form,
             structure: contents.types().and_then(tabular_struct),
-            has_origins: wants_origins && (0..contents.entries().len()).any(|index| contents.origin(index).is_some()),
+            has_origins: wants_origins
+                && (0..contents.entries().len()).any(|index| contents.origin(index).is_some()),
             has_trait_objects: names_trait_object(set),
             columns: Columns::default(),
         };
@@ -61,9 +67,15 @@ impl<'a> Checked<'a> {
         if !self.has_trait_objects {
             hint_at_describe(self.set);
         }
-        let wants_origins = self.form != Form::Json { with_origins: false };
+        let wants_origins = self.form
+            != Form::Json {
+                with_origins: false,
+            };
         if wants_origins && !self.has_origins && self.contents.entries().len() > 0 {
-            remark("note", "the file has no symbols for these entries, so it does not say where they came from");
+            remark(
+                "note",
+                "the file has no symbols for these entries, so it does not say where they came from",
+            );
         }
     }
 
@@ -84,17 +96,28 @@ impl<'a> Checked<'a> {
             _ => Some("order"),
         };
         let value = match self.structure {
-            Some(ty) => ty.fields.iter().filter(|field| field.ty.is_some()).map(|field| &*field.name).collect(),
+            Some(ty) => ty
+                .fields
+                .iter()
+                .filter(|field| field.ty.is_some())
+                .map(|field| &*field.name)
+                .collect(),
             None if self.set.is_described() || self.has_trait_objects => vec!["value"],
             None => vec!["bytes"],
         };
-        let all = key.into_iter().chain(value).chain(self.has_origins.then_some("origin"));
+        let all = key
+            .into_iter()
+            .chain(value)
+            .chain(self.has_origins.then_some("origin"));
         all.map(str::to_owned).collect()
     }
 
     fn cells(&self, entry: Entry) -> Vec<String> {
         let mut cells = Vec::from_iter(entry.key.map(ToString::to_string));
-        let width = cells.len() + self.structure.map_or(1, |ty| ty.fields.iter().filter(|field| field.ty.is_some()).count());
+        let width = cells.len()
+            + self.structure.map_or(1, |ty| {
+                ty.fields.iter().filter(|field| field.ty.is_some()).count()
+            });
         match entry.value {
             Value::Struct(_, fields) if self.structure.is_some() => {
                 cells.extend(fields.iter().map(|(_, value)| value.to_string()))
@@ -124,11 +147,18 @@ struct Object<'a> {
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut array = out.serialize_seq(None)?;
-        for Checked { set, contents, form, .. } in self.0 {
+        for Checked {
+            set,
+            contents,
+            form,
+            ..
+        } in self.0
+        {
             for (index, entry) in contents.entries().enumerate() {
                 let Entry { key, value } = entry.map_err(S::Error::custom)?;
                 let key = key.filter(|_| set.kind == Kind::Map);
-                let origin = (*form == Form::Json { with_origins: true }).then(|| contents.origin(index));
+                let origin =
+                    (*form == Form::Json { with_origins: true }).then(|| contents.origin(index));
                 match (key, &origin) {
                     (None, None) => array.serialize_element(&value)?,
                     _ => array.serialize_element(&Object { key, value, origin })?,
@@ -142,19 +172,27 @@ impl Serialize for Json<'_> {
 /// The struct that an element is or refers to, if it has fields to show and no summary.
 fn tabular_struct(types: &Types) -> Option<&Type> {
     let root = &types[Types::ROOT];
-    let ty = if root.shape == Shape::Reference { &types[root.arguments[0]] } else { root };
+    let ty = if root.shape == Shape::Reference {
+        &types[root.arguments[0]]
+    } else {
+        root
+    };
     let has_fields = ty.fields.iter().any(|field| field.ty.is_some());
     (ty.shape == Shape::Struct && ty.summary.is_none() && has_fields).then_some(ty)
 }
 
 fn names_trait_object(set: &Set) -> bool {
-    set.element_name.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "dyn")
+    set.element_name
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .any(|word| word == "dyn")
 }
 
 /// This finds one behind a type alias too.
 fn is_trait_object(value: &Value) -> bool {
     let Value::Raw(raw) = value else { return false };
-    raw.pointers.last().is_some_and(|last| last.concrete_type.is_some() && raw.bytes.len() == 2 * last.size)
+    raw.pointers
+        .last()
+        .is_some_and(|last| last.concrete_type.is_some() && raw.bytes.len() == 2 * last.size)
 }
 
 /// Says how to get more than bytes, if that is all there is. Nothing can describe a trait object.
@@ -163,7 +201,9 @@ pub fn hint_at_describe(set: &Set) {
         let element = Escaped(&set.element_name);
         remark(
             "hint",
-            format_args!("`{element}` has no description; add `#[derive(linkage::Describe)]` to see its fields"),
+            format_args!(
+                "`{element}` has no description; add `#[derive(linkage::Describe)]` to see its fields"
+            ),
         );
     }
 }

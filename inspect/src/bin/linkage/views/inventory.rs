@@ -219,7 +219,13 @@ struct RoutineJson<'a> {
 
 impl<'a> From<&'a Routine> for RoutineJson<'a> {
     fn from(routine: &'a Routine) -> Self {
-        Self { path: &routine.path, priority: routine.priority, after: &routine.after, package: &routine.package, source: &routine.location }
+        Self {
+            path: &routine.path,
+            priority: routine.priority,
+            after: &routine.after,
+            package: &routine.package,
+            source: &routine.location,
+        }
     }
 }
 
@@ -241,6 +247,12 @@ impl<'a> From<&'a Replaceable> for WeakJson<'a> {
             Definition::Foreign => ("foreign", None),
             Definition::Unknown => ("unknown", None),
         };
-        Self { path: &replaceable.path, symbol: &replaceable.symbol, vector: replaceable.is_vector, definition, overridden_by }
+        Self {
+            path: &replaceable.path,
+            symbol: &replaceable.symbol,
+            vector: replaceable.is_vector,
+            definition,
+            overridden_by,
+        }
     }
 }

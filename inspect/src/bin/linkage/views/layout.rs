@@ -136,7 +136,10 @@ struct SpanJson<'a> {
 impl<'a> From<&'a Layout> for Json<'a> {
     fn from(layout: &'a Layout) -> Self {
         let spans = |spans: &'a [Span]| spans.iter().map(SpanJson::from).collect();
-        let variants = layout.variants.iter().map(|(name, own)| VariantJson { name, spans: spans(own) });
+        let variants = layout.variants.iter().map(|(name, own)| VariantJson {
+            name,
+            spans: spans(own),
+        });
         Self {
             name: &layout.name,
             size: layout.size,
@@ -157,6 +160,12 @@ impl<'a> From<&'a Span> for SpanJson<'a> {
             Content::Tag => ("tag", None, None),
             Content::Padding => ("padding", None, None),
         };
-        Self { kind, name, r#type, offset: span.offset, size: span.size }
+        Self {
+            kind,
+            name,
+            r#type,
+            offset: span.offset,
+            size: span.size,
+        }
     }
 }

@@ -49,7 +49,9 @@ pub fn list(output: &mut Output, id: u32, json: bool) -> Result<(), Failure> {
         }
     }
     if json {
-        let objects = inventories.iter().map(|(image, inventory)| inventory.json(Some(name(image))));
+        let objects = inventories
+            .iter()
+            .map(|(image, inventory)| inventory.json(Some(name(image))));
         return Ok(output.json(&Vec::from_iter(objects))?);
     }
     for (index, (image, inventory)) in inventories.iter().enumerate() {
@@ -67,7 +69,8 @@ pub fn dump(output: &mut Output, id: u32, set: &str, form: Form) -> Result<(), F
         .map(|(image, set)| set.contents(&process).about(name(image)));
     let contents = unless_ended(&process, id, contents.collect::<Result<Vec<_>, _>>())?;
     let parts = found.iter().zip(&contents);
-    let parts = parts.map(|((image, set), contents)| Checked::new(set, contents, form).about(name(image)));
+    let parts =
+        parts.map(|((image, set), contents)| Checked::new(set, contents, form).about(name(image)));
     let parts = unless_ended(&process, id, parts.collect::<Result<Vec<_>, _>>())?;
     parts.iter().take(1).for_each(Checked::remark_on_gaps);
     if form != Form::Table {

@@ -60,7 +60,14 @@ pub fn write(output: &mut Output, name: &str, section: &SectionDump) -> io::Resu
     Ok(())
 }
 
-fn target(RawPointer { target, text, concrete_type, .. }: &RawPointer) -> String {
+fn target(
+    RawPointer {
+        target,
+        text,
+        concrete_type,
+        ..
+    }: &RawPointer,
+) -> String {
     match (text, concrete_type) {
         (Some(text), _) => format!("-> {target} {text:?}"),
         (_, Some(name)) => format!("-> {target}, a vtable of {name}"),
@@ -77,6 +84,9 @@ pub struct Json<'a> {
 
 impl<'a> From<&'a SectionDump<'a>> for Json<'a> {
     fn from(SectionDump { address, contents }: &'a SectionDump<'a>) -> Self {
-        Self { address: address.map(|address| format!("{address:#x}")), contents }
+        Self {
+            address: address.map(|address| format!("{address:#x}")),
+            contents,
+        }
     }
 }

@@ -121,7 +121,10 @@ impl Stub {
 
         let comparison = expected.compare(&found);
         if self.json {
-            output.json(&report::Json { same: comparison.is_same(), comparison: &comparison })?;
+            output.json(&report::Json {
+                same: comparison.is_same(),
+                comparison: &comparison,
+            })?;
         } else {
             report::print(&comparison, expected_input.name, output)?;
         }

@@ -18,14 +18,20 @@ pub fn with_response_files(words: Vec<OsString>) -> Result<Vec<OsString>, Failur
     let mut pending: Vec<_> = words.into_iter().rev().collect();
     while let Some(word) = pending.pop() {
         // As for llvm-ifs, a word that names no file stays, since `@rpath/libdemo.dylib` is a library's name.
-        let path = word.to_str().and_then(|word| word.strip_prefix('@')).map(Path::new);
+        let path = word
+            .to_str()
+            .and_then(|word| word.strip_prefix('@'))
+            .map(Path::new);
         let Some(path) = path.filter(|path| path.exists()) else {
             expanded.push(word);
             continue;
         };
         files += 1;
         if files > MOST_FILES {
-            return Err(format!("more than {MOST_FILES} response files; does one name itself?")).about(path.display());
+            return Err(format!(
+                "more than {MOST_FILES} response files; does one name itself?"
+            ))
+            .about(path.display());
         }
         pending.extend(words_in(path)?.into_iter().rev().map(OsString::from));
     }
@@ -38,5 +44,7 @@ fn words_in(path: &Path) -> Result<Vec<String>, Failure> {
     if malformed {
         return Err(format!("the text is not valid {}", encoding.name())).about(path.display());
     }
-    shlex::split(&text.replace("\r\n", "\n").replace('\r', "\n")).ok_or("a quotation mark is never closed").about(path.display())
+    shlex::split(&text.replace("\r\n", "\n").replace('\r', "\n"))
+        .ok_or("a quotation mark is never closed")
+        .about(path.display())
 }

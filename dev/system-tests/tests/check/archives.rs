@@ -8,6 +8,8 @@ use linkage_testkit::{
     Artifact, Build, CBuild, Finished, Linker, Package, Profile, Run, linkage_tool,
 };
 
+use crate::support::{assert_clean, check, findings};
+
 const FRAMEWORK: &str = r#"
     #![no_std]
     #[repr(C)] pub struct Command(pub &'static u8, pub extern "C" fn());
@@ -85,36 +87,6 @@ fn link(build: CBuild) -> Artifact {
     build.arg("-lpthread").arg("-ldl").arg("-lm").program()
 }
 
-fn check(program: &Artifact, archive: &Artifact) -> Finished {
-    let mut linkage = Command::new(linkage_tool());
-    linkage
-        .arg("check")
-        .arg(program.path())
-        .arg("--archive")
-        .arg(archive.path())
-        .finish()
-}
-
-/// The findings, without the file's name, the reasons and the remedies.
-#[track_caller]
-fn findings(finished: &Finished) -> String {
-    assert_eq!(finished.status.code(), Some(1), "{finished}");
-    let lines = finished
-        .stdout
-        .lines()
-        .skip(1)
-        .filter(|line| !line.contains("fix: "));
-    Vec::from_iter(lines.map(|line| line.split(", which").next().unwrap().trim())).join("\n")
-}
-
-#[track_caller]
-fn assert_clean(finished: &Finished) {
-    assert!(
-        finished.status.success() && finished.stdout.contains("nothing missing of"),
-        "{finished}"
-    );
-}
-
 const LOST_WITH_SYMBOLS: &str = "\
 missing from `gamma`
 1 entry of framework::HOOKS
@@ -148,19 +120,19 @@ fn it_names_the_crates_that_a_c_linker_left_out_and_its_advice_works() {
         let program = link(main.clone().arg(archive.path()));
         assert_eq!(program.run(), "[\"alpha\"] 1 1 2 0\n", "{linker:?}");
         assert_eq!(
-            findings(&check(&program, &archive)),
+            findings(&check(&program, &[&archive])),
             LOST_WITH_SYMBOLS,
             "{linker:?}"
         );
-        let finished = check(&link(main.clone().arg(archive.path()).arg("-s")), &archive);
+        let finished = check(&link(main.clone().arg(archive.path()).arg("-s")), &[&archive]);
         assert_eq!(findings(&finished), LOST_WHEN_STRIPPED, "{linker:?}");
 
         let advice = finished.stdout.rsplit('`').nth(1).unwrap();
         let whole = advice.split(' ').fold(main, CBuild::arg);
         let program = link(whole.clone());
         assert!(program.run().ends_with(" 2 2 3 1\n"), "{linker:?}");
-        assert_clean(&check(&program, &archive));
-        assert_clean(&check(&link(whole.arg("-s")), &archive));
+        assert_clean(&check(&program, &[&archive]));
+        assert_clean(&check(&link(whole.arg("-s")), &[&archive]));
     }
 }
 
@@ -169,7 +141,7 @@ fn an_archive_built_with_lto_is_one_member_and_so_complete() {
     let archive = bundle(Profile::FatLto);
     let program = link(c_program().arg(archive.path()).arg("-s"));
     assert!(program.run().ends_with(" 2 2 3 1\n"));
-    assert_clean(&check(&program, &archive));
+    assert_clean(&check(&program, &[&archive]));
 }
 
 #[test]
@@ -178,7 +150,7 @@ fn entries_are_found_in_a_program_that_lacks_their_set_s_descriptor() {
     let program = link(
         CBuild::new("void alpha(void); int main(void) { alpha(); return 0; }").arg(archive.path()),
     );
-    assert_eq!(findings(&check(&program, &archive)), LOST_WITH_SYMBOLS);
+    assert_eq!(findings(&check(&program, &[&archive])), LOST_WITH_SYMBOLS);
 }
 
 #[test]
@@ -216,7 +188,7 @@ fn a_damaged_archive_never_panics() {
             bytes[next() % sound.len()] = [0, 1, 0x7f, 0xff][next() % 4];
         }
         fs::write(archive.path(), bytes).unwrap();
-        let finished = check(&program, &archive);
+        let finished = check(&program, &[&archive]);
         let status = finished.status.code().filter(|code| (0..=2).contains(code));
         seen[status.unwrap_or_else(|| panic!("round {round}: {finished}")) as usize] += 1;
     }
@@ -321,4 +293,88 @@ fn sets_that_are_gathered_at_run_time_are_an_error_and_never_clean() {
         .through(linkage_tool(), &["check", "--"]);
     assert_eq!(finished.status.code(), Some(2), "{finished}");
     assert!(finished.stderr.contains("WebAssembly"), "{finished}");
+}
+
+/// Nothing refers to `stamp`, so a linker leaves it in the archive.
+fn stamped_library() -> Package {
+    let items = r#"
+        #![no_std]
+        #[linkage::linkage(used)] static VERSION: [u8; 12] = *b"version 1.42";
+        #[linkage::linkage(used, align = 64)] static ALIGNED: [u8; 12] = *b"aligned 1.42";
+        #[linkage::linkage(used)] fn for_the_debugger() {}
+        #[used] static PLAIN: (&str, u64) = ("plain", 0x1234_5678_9abc_def0);
+    "#;
+    let source = "#![no_std] use stamp as _; #[unsafe(no_mangle)] extern \"C\" fn run() {}
+        #[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
+    Package::staticlib("stamped", source).dependency(&Package::lib("stamp", items))
+}
+
+const STAMPS: &str = "missing from `stamp`
+`used` item stamp::PLAIN
+`used` item stamp::VERSION
+`used` item stamp::_";
+
+#[test]
+fn a_used_item_that_stays_in_the_archive_is_a_finding() {
+    let build = Build::new(&stamped_library()).profile(Profile::Release).rustflag("-Cpanic=abort");
+    let archive = build.build();
+    let main = CBuild::new("void run(void); void rust_eh_personality(void) {} int main(void) { run(); }").arg("-Wl,--gc-sections");
+    let program = main.clone().arg(archive.path()).program();
+    assert!(!program.binary().contains(b"version 1.42"));
+    assert_eq!(findings(&check(&program, &[&archive])), format!("{STAMPS}\n`used` item stamp::for_the_debugger"));
+    let stripped = main.clone().arg(archive.path()).arg("-s").program();
+    assert_eq!(findings(&check(&stripped, &[&archive])), STAMPS);
+
+    let whole = main.arg("-Wl,--whole-archive").arg(archive.path()).arg("-Wl,--no-whole-archive");
+    assert_clean(&check(&whole.program(), &[&archive]));
+    assert_clean(&check(&whole.arg("-s").program(), &[&archive]));
+
+    let archive = Target::Aarch64MacOs.configure(build).build();
+    let link = |option: &str| {
+        let library = Artifact::named("stamped.dylib");
+        let options = "-dylib -arch arm64 -platform_version macos 14 14 -undefined dynamic_lookup -dead_strip -u _run";
+        let mut linker = Command::new("ld64.lld-19");
+        linker.args(options.split(' ')).arg("-o").arg(library.path()).args(option.split_terminator(' ')).arg(archive.path()).succeed();
+        check(&library, &[&archive])
+    };
+    assert_eq!(findings(&link("")), format!("{STAMPS}\n`used` item stamp::for_the_debugger"));
+    assert_clean(&link("-force_load"));
+}
+
+#[test]
+fn the_advice_for_two_rust_libraries_works() {
+    let library = |name: &str, own: &str| {
+        let source = format!(
+            r#"use {{{own} as _, common as _}};
+            #[unsafe(no_mangle)] extern "C" fn {name}() {{ println!("{{}}", framework::NAMES.len()) }}"#
+        );
+        Package::staticlib(name, &source).dependency(&framework()).dependency(&plugin(own)).dependency(&plugin("common"))
+    };
+    // One workspace, so that both have the same build of the crates that they share.
+    let [one, two] = [("one", "alpha"), ("two", "gamma")].map(|(name, own)| library(name, own).folder(&format!("pair-0.1.0/{name}")));
+    let root = Package::lib("pair", "").dev_dependency(&one).dev_dependency(&two);
+    let scratch = Artifact::named("pair");
+    let folder = root.write_workspace(scratch.folder());
+    let target = linkage_testkit::repository().join("target/fixtures/pair");
+    Command::new("cargo").current_dir(folder).env("CARGO_TARGET_DIR", &target).args(["build", "-p=one", "-p=two"]).succeed();
+    let [one, two] = ["libone.a", "libtwo.a"].map(|name| {
+        let copy = Artifact::named(name);
+        fs::copy(target.join("debug").join(name), copy.path()).unwrap();
+        copy
+    });
+
+    for linker in Linker::ALL {
+        let main = CBuild::new("void one(void), two(void); int main(void) { one(); two(); }").arg("-B/usr/lib/llvm-19/bin").arg(linker.driver_flag());
+        let with = |options: Vec<&str>| link(options.into_iter().fold(main.clone(), CBuild::arg).arg(one.path()).arg(two.path()));
+        let program = with(Vec::new());
+        assert_eq!(program.run(), "0\n0\n", "{linker:?}");
+        let finished = check(&program, &[&one, &two]);
+        assert_eq!(findings(&finished).matches("missing from").count(), 3, "{finished}");
+        assert!(!finished.stdout.contains("whole-archive"), "{finished}");
+
+        let fixes = finished.stdout.lines().filter(|line| line.contains("fix: "));
+        let program = with(fixes.flat_map(|line| line.split('`').nth(1).unwrap().split(' ')).collect());
+        assert_eq!(program.run(), "3\n3\n", "{linker:?}");
+        assert_clean(&check(&program, &[&one, &two]));
+    }
 }

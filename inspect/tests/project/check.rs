@@ -1,131 +1,11 @@
-//! `linkage check` on cargo projects.
+//! Dependencies that are never named, duplicate keys, and builds that cannot be checked.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use linkage_testkit::{Artifact, Finished, Package, Run};
-use serde_json::{Value, json};
+use linkage_testkit::{Artifact, Package, Run};
+use serde_json::json;
 
-const FRAMEWORK: &str = r#"
-    #[linkage::set] pub static PLUGINS: linkage::Set<u32>;
-    #[linkage::set] pub static COMMANDS: linkage::Map<&'static str, u8>;
-    #[linkage::linkage(weak)] pub fn greeting() -> &'static str { "default" }
-    pub fn report() { println!("{} {} {}", PLUGINS.len(), COMMANDS.len(), greeting()) }
-"#;
-
-const FULL_PLUGIN: &str = r#"
-    mod first { linkage::submit!(framework::PLUGINS, 1); }
-    mod second { linkage::submit!(framework::PLUGINS, 2); }
-    linkage::submit!(framework::COMMANDS, 3, key = "build");
-    #[linkage::init(unsafe)] fn start() {}
-    #[linkage::fini(unsafe)] fn stop() {}
-    #[linkage::overrides(framework::greeting)] fn hello() -> &'static str { "hello" }
-"#;
-
-const MAIN: &str = "fn main() { framework::report() }";
-
-fn framework() -> Package {
-    Package::lib("framework", FRAMEWORK)
-}
-
-fn full_plugin() -> Package {
-    Package::lib("my-plugin", FULL_PLUGIN).dependency(&framework())
-}
-
-/// A crate with one entry.
-fn plugin(name: &str) -> Package {
-    Package::lib(name, "linkage::submit!(framework::PLUGINS, 7);").dependency(&framework())
-}
-
-fn app(name: &str, imports: &str) -> Package {
-    Package::bin(name, &format!("{imports} {MAIN}")).dependency(&framework())
-}
-
-fn linkage() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_linkage"))
-}
-
-/// A project on disk. All share a target folder, so no two may have a product of one name.
-struct Project(PathBuf);
-
-impl Project {
-    fn new(name: &str, root: &Package) -> Self {
-        let parent = Self::shared().join(name);
-        if parent.exists() {
-            fs::remove_dir_all(&parent).unwrap();
-        }
-        Self(root.write_workspace(&parent))
-    }
-
-    fn shared() -> PathBuf {
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("check")
-    }
-
-    fn check(&self, arguments: &[&str]) -> Finished {
-        let mut command = linkage();
-        command.current_dir(&self.0).arg("check").args(arguments);
-        command.env("CARGO_TARGET_DIR", Self::shared().join("target"));
-        command.env("CARGO_ENCODED_RUSTFLAGS", "").finish()
-    }
-
-    #[track_caller]
-    fn reports(&self, cargo_arguments: &[&str], status: i32) -> Vec<Value> {
-        let finished = self.check(&[&["--json", "--"], cargo_arguments].concat());
-        assert_eq!(finished.status.code(), Some(status), "{finished}");
-        serde_json::from_str(&finished.stdout).unwrap()
-    }
-
-    /// Does what each finding says.
-    fn follow(&self, report: &Value) {
-        for import in list(&report["missing"]).flat_map(|missing| list(&missing["add"])) {
-            let file = text(&import["file"]);
-            fs::write(
-                file,
-                fs::read_to_string(file).unwrap() + text(&import["line"]),
-            )
-            .unwrap();
-        }
-    }
-}
-
-fn list(array: &Value) -> impl Iterator<Item = &Value> {
-    array.as_array().unwrap().iter()
-}
-
-fn text(string: &Value) -> &str {
-    string.as_str().unwrap()
-}
-
-/// Each finding as `product: crate <- importer: line`, sorted.
-fn advice(reports: &[Value]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for report in reports {
-        let stem = Path::new(text(&report["file"])).file_stem().unwrap();
-        let product = stem
-            .to_str()
-            .unwrap()
-            .trim_start_matches("lib")
-            .split('-')
-            .next()
-            .unwrap();
-        for missing in list(&report["missing"]) {
-            let add = list(&missing["add"])
-                .map(|add| format!("{}: {}", text(&add["crate"]), text(&add["line"])));
-            let name = text(&missing["crates"][0]["name"]);
-            lines.push(format!(
-                "{product}: {name} <- {}",
-                Vec::from_iter(add).join(" ")
-            ));
-        }
-    }
-    lines.sort();
-    lines
-}
-
-fn run(report: &Value) -> String {
-    Command::new(text(&report["file"])).succeed().stdout
-}
+use crate::support::*;
 
 #[test]
 fn it_tells_apart_the_registries_of_types() {
@@ -162,6 +42,7 @@ fn it_lists_what_an_unnamed_dependency_lost_and_its_advice_works() {
     fini function my_plugin::stop
     override my_plugin::hello
     fix: add `use my_plugin as _;` or `linkage::link_dependencies!();` to the crate `advised`, in src/main.rs
+    allow: { finding = \"never_named\", crate = \"my_plugin\", target = \"advised\" },
 ";
     assert!(
         finished.stdout.replace('\\', "/").ends_with(expected),
@@ -439,4 +320,50 @@ fn a_bad_archive_gets_its_own_message() {
         .args(["check", "--archive", "lib.a"])
         .finish()
         .assert_tool_error("<FILE>");
+}
+
+#[test]
+fn a_program_that_links_nothing_that_could_read_an_entry_is_not_blamed() {
+    let starter = Package::lib(
+        "starter",
+        "#[linkage::init(unsafe)] fn start() {} #[linkage::linkage(used)] static ID: u8 = 1;",
+    );
+    let root = app("quiet", "use {my_plugin as _, starter as _};")
+        .dependency(&full_plugin())
+        .dependency(&starter)
+        .file(
+            "tests/unrelated.rs",
+            "#[test] fn adds() { assert_eq!(1 + 1, 2) }",
+        )
+        .file(
+            "tests/reader.rs",
+            "use starter as _; #[test] fn reads() { framework::report() }",
+        )
+        .file("src/bin/helper.rs", "fn main() {}");
+    let reports = Project::new("quiet", &root).reports(&["--all-targets"], 1);
+    assert_eq!(
+        advice(&reports),
+        [
+            "helper: my_plugin <- helper: use my_plugin as _;",
+            "helper: starter <- helper: use starter as _;",
+            "reader: my_plugin <- reader: use my_plugin as _;",
+        ]
+    );
+    // The helper could not read a set, but it would run an init function.
+    let lost = list(
+        &reports
+            .iter()
+            .find(|it| it["missing"][1].is_object())
+            .unwrap()["missing"],
+    );
+    let lost = Vec::from_iter(
+        lost.map(|it| json!([it["entries"], it["overrides"], it["init"], it["used"]])),
+    );
+    assert_eq!(
+        lost,
+        [
+            json!([[], [], ["my_plugin::start"], []]),
+            json!([[], [], ["starter::start"], ["starter::ID"]])
+        ]
+    );
 }
