@@ -37,7 +37,7 @@ pub enum Error {
     #[error(
         "the binary uses version {version} of linkage's format, and this reader knows version {}; \
          update linkage-inspect",
-        linkage::format::REGISTRY_VERSION
+        linkage::format::unloaded::VERSION
     )]
     TooNew {
         /// The version of the format that it has.

@@ -51,3 +51,7 @@ pub use origin::Origin;
 pub use sets::{Catalog, Contents, Entry, Key, Registration, Routine, Set, layout};
 pub use summary::{Piece, Summary};
 pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

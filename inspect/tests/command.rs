@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::process::{Command, Stdio};
 
@@ -76,16 +77,11 @@ fn the_readme_lists_the_tests_of_the_harness_example() {
         "README.md",
         "linkage dump target/debug/examples/test_harness TESTS",
     );
-    // A plain set promises no order, and the README may leave out the last column.
-    let [mut printed, mut documented] =
-        [&printed, &documented].map(|text| Vec::from_iter(text.lines()));
-    printed.sort_unstable();
-    documented.sort_unstable();
-    let agree = printed
-        .iter()
-        .zip(&documented)
-        .all(|(row, shown)| row.starts_with(shown));
-    assert!(agree && printed.len() == documented.len(), "{printed:#?}");
+    // A plain set promises no order. The later columns name lines of the example, which the README may omit.
+    let [printed, documented] = [&printed, &documented].map(|text| {
+        BTreeSet::from_iter(text.lines().map(|row| Vec::from_iter(row.split_whitespace().take(2))))
+    });
+    assert_eq!(printed, documented);
 }
 
 #[test]

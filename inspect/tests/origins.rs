@@ -145,3 +145,23 @@ fn so_does_one_behind_a_trait_object_and_an_alias() {
     expected.sort();
     assert_eq!(rows("CALLBACKS"), expected);
 }
+
+#[linkage::set]
+static WRAPPED: Set<u8>;
+macro_rules! wrap {
+    ($number:literal) => {
+        linkage::submit!($crate::WRAPPED, $number); // wrapped
+    };
+}
+wrap!(1);
+
+#[linkage::set]
+static FUNCTIONS: Set<fn()>;
+#[linkage::entry(FUNCTIONS)] // function
+fn listed() {}
+
+#[test]
+fn no_line_is_one_of_linkage_s_own() {
+    assert_eq!(rows("WRAPPED"), [format!("1 origins at {}", marked("wrapped"))]);
+    assert_eq!(rows("FUNCTIONS"), [format!("origins::listed origins at {}", marked("function"))]);
+}

@@ -1,4 +1,4 @@
-//! `linkage dump --json` on a large set, beside `llvm-readelf -r` on the same file.
+//! The subcommands that read a set, on a small and on large ones, beside `llvm-readelf -r` on the same file.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -11,9 +11,11 @@ use anyhow::{Result, ensure};
 use crate::table::Table;
 use crate::{measure, repository};
 
-const SMALL: u32 = 100_000;
-const LARGE: u32 = 10 * SMALL;
-const RUNS: usize = 7;
+const SIZES: [u32; 3] = [10, 100_000, 1_000_000];
+const RUNS: usize = 5;
+
+/// Each takes the file after its first word.
+const COMMANDS: [&str; 6] = ["dump TESTS", "dump TESTS --json", "dump TESTS --json --origins", "list", "layout TESTS", "check"];
 
 const PROGRAM: &str = r#"
 #[derive(linkage::Describe)]
@@ -28,115 +30,48 @@ fn main() {
 }
 "#;
 
-#[derive(Clone, Copy)]
 struct Cost {
     cpu: Duration,
-    elapsed: Duration,
     memory: u64,
-}
-
-struct Measured {
-    file_size: u64,
-    dump: Cost,
-    readelf: Cost,
 }
 
 pub fn run() -> Result<()> {
     let linkage = measure::release_linkage()?;
-    let mut figures = Table::new([
-        "Entries",
-        "File",
-        "Command",
-        "CPU time",
-        "Elapsed",
-        "Peak memory",
-    ]);
-    let mut row = |entries: u32| -> Result<Measured> {
-        let measured = measure_set(&linkage, entries)?;
-        for (name, cost) in [
-            ("`linkage dump --json`", measured.dump),
-            ("`llvm-readelf -r`", measured.readelf),
-        ] {
-            let [file, memory] = [measured.file_size, cost.memory]
-                .map(|bytes| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)));
-            let [cpu, elapsed] =
-                [cost.cpu, cost.elapsed].map(|time| format!("{} ms", time.as_millis()));
-            figures.row([
-                entries.to_string(),
-                file,
-                name.to_owned(),
-                cpu,
-                elapsed,
-                memory,
-            ]);
-        }
-        Ok(measured)
-    };
-    let (small, large) = (row(SMALL)?, row(LARGE)?);
+    let mut table = Table::new(["Entries", "File", "Command", "CPU time", "Ratio", "Peak memory"]);
+    for entries in SIZES {
+        eprintln!("building a set of {entries}");
+        let program = build(entries)?;
+        let command = |tool: &Path, line: &str| {
+            let (mut command, mut words) = (Command::new(tool), line.split(' '));
+            command.args(words.next()).arg(&program).args(words);
+            command
+        };
+        let json = measure::run(&mut command(&linkage, "dump TESTS --json --origins"))?.stdout;
+        let last = measure::run(&mut Command::new(&program))?.stdout;
+        let is_complete = |member: &str| json.matches(&format!(r#""{member}":"suite::"#)).count() == entries as usize;
+        ensure!(is_complete("run") && is_complete("path") && json.contains(last.trim()), "the dump does not match the program");
 
-    let mut goals = Table::new(["Ratio", "Measured", "Goal", "Met"]);
-    for (title, ratio, goal) in [
-        (
-            "CPU time to `llvm-readelf -r`'s",
-            small.dump.cpu.div_duration_f64(small.readelf.cpu),
-            1.0,
-        ),
-        (
-            "Peak memory to the file's size",
-            small.dump.memory as f64 / small.file_size as f64,
-            3.0,
-        ),
-        (
-            "CPU time for ten times the entries",
-            large.dump.cpu.div_duration_f64(small.dump.cpu),
-            12.0,
-        ),
-    ] {
-        let met = if ratio <= goal { "yes" } else { "**no**" };
-        goals.row([
-            title.to_owned(),
-            format!("{ratio:.2}"),
-            format!("≤ {goal}"),
-            met.to_owned(),
-        ]);
+        eprintln!("measuring");
+        let readelf = least_cost(&mut command("llvm-readelf-19".as_ref(), "-r"))?;
+        let file_size = fs::metadata(&program)?.len();
+        let mut row = |name: String, cost: &Cost| {
+            let [file, memory] = [file_size, cost.memory].map(|bytes| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)));
+            let time = format!("{:.1} ms", cost.cpu.as_secs_f64() * 1e3);
+            table.row([entries.to_string(), file, name, time, format!("{:.2}", cost.cpu.div_duration_f64(readelf.cpu)), memory]);
+        };
+        row("`llvm-readelf -r`".to_owned(), &readelf);
+        for line in COMMANDS {
+            row(format!("`linkage {line}`"), &least_cost(&mut command(&linkage, line))?);
+        }
     }
-    print!("{goals}\n{figures}");
+    print!("{table}");
     Ok(())
 }
 
-fn measure_set(linkage: &Path, entries: u32) -> Result<Measured> {
-    eprintln!("building a set of {entries}");
-    let program = build(entries)?;
-    let command = |tool: &Path, before: &str, after: &[&str]| {
-        let mut command = Command::new(tool);
-        command.arg(before).arg(&program).args(after);
-        command
-    };
-    let mut dump = command(linkage, "dump", &["TESTS", "--json"]);
-    let json = measure::run(&mut dump)?.stdout;
-    let last = measure::run(&mut Command::new(&program))?.stdout;
-    ensure!(
-        json.matches(r#""run":"suite::"#).count() == entries as usize && json.contains(last.trim()),
-        "the dump does not match the program"
-    );
-    eprintln!("measuring");
-    Ok(Measured {
-        file_size: fs::metadata(&program)?.len(),
-        dump: least_cost(&mut dump)?,
-        readelf: least_cost(&mut command("llvm-readelf-19".as_ref(), "-r", &[]))?,
-    })
-}
-
 fn least_cost(command: &mut Command) -> Result<Cost> {
-    let mut least = Cost {
-        cpu: Duration::MAX,
-        elapsed: Duration::MAX,
-        memory: measure::peak_memory(command)?,
-    };
+    let mut least = Cost { cpu: Duration::MAX, memory: measure::peak_memory(command)? };
     for _ in 0..RUNS {
-        let run = measure::run(command.stdout(Stdio::null()))?;
-        least.cpu = least.cpu.min(run.cpu);
-        least.elapsed = least.elapsed.min(run.elapsed);
+        least.cpu = least.cpu.min(measure::run(command.stdout(Stdio::null()))?.cpu);
     }
     Ok(least)
 }
@@ -168,7 +103,7 @@ fn build(entries: u32) -> Result<PathBuf> {
     Ok(scratch.join("target/release").join(name))
 }
 
-/// Each entry has a name and a function of its own, whose symbol is mangled as Rust's are.
+/// Each entry has a name, a function and a static of its own, whose symbols are mangled as Rust's are.
 fn write_assembly(path: &Path, entries: u32) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     writeln!(
@@ -177,16 +112,14 @@ fn write_assembly(path: &Path, entries: u32) -> Result<()> {
     )?;
     for index in 0..entries {
         let name = format!("case_{index}");
-        let function = format!(
-            "_ZN5suite{}{name}17h{:016x}E",
-            name.len(),
-            u64::from(index) * 0x9e37_79b9
-        );
+        let [function, entry] = [name.clone(), name.to_uppercase()]
+            .map(|name| format!("_ZN5suite{}{name}17h{:016x}E", name.len(), u64::from(index) * 0x9e37_79b9));
         writeln!(
             file,
             ".text\n.type {function},%function\n{function}: ret\n.size {function},.-{function}\n\
              .section .rodata\n.L{index}: .ascii \"{name}\"\n\
-             .section tests,\"awR\"\n.quad .L{index}, {}, {function}\n.long {index}, {}",
+             .section tests,\"awR\"\n.type {entry},%object\n.size {entry},32\n\
+             {entry}: .quad .L{index}, {}, {function}\n.long {index}, {}",
             name.len(),
             index % 2
         )?;

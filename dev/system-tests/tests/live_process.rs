@@ -176,13 +176,13 @@ fn dump_shows_the_current_values_of_every_image() {
     );
 
     let (program, plugin) = (program.path().display(), plugin.path().display());
+    let table = child.linkage("dump", &["framework::HANDLERS"]).succeed().stdout;
+    let rows = table.lines().filter_map(|row| row.split(" at ").next());
     assert_eq!(
-        child
-            .linkage("dump", &["framework::HANDLERS"])
-            .succeed()
-            .stdout,
+        Vec::from_iter(rows).join("\n"),
         format!(
-            "{program}:\nkey     value\n\"near\"  host::near\n\n{plugin}:\nkey    value\n\"far\"  plugin::far\n"
+            "{program}:\nkey     value       origin\n\"near\"  host::near  host::near\n\n\
+             {plugin}:\nkey    value        origin\n\"far\"  plugin::far  plugin::far"
         )
     );
     child

@@ -2,7 +2,7 @@
 
 use super::registry::Registry;
 use super::{Conflict, Duplicate, Report, dylibs, firmware};
-use crate::{Definition, Image, Key, Kind, Registration, Result, Set};
+use crate::{Definition, Error, Image, Key, Kind, Registration, Result, Set};
 
 impl Report {
     /// Adds what `image` shows. `registry` has the object files that went into it, as far as they are known.
@@ -13,6 +13,9 @@ impl Report {
         placed: &[firmware::Placed],
     ) -> Result<()> {
         let catalog = image.catalog()?;
+        // The program itself would refuse to read such a set.
+        let mut counts = catalog.sets().iter().map(Set::count);
+        counts.find(|count| matches!(count, Err(Error::Mislinked { .. }))).transpose()?;
         self.misplaced = firmware::misplaced(image, placed)?;
         for map in catalog.sets().iter().filter(|set| set.kind == Kind::Map) {
             // The file need not hold the keys of a map that nothing loads.

@@ -12,7 +12,8 @@ use super::objects::Objects;
 use super::report::Loss;
 use crate::budget::Budget;
 use crate::notes::Override;
-use crate::{Image, Notes, Origin, Result, Set, limits};
+use crate::sets::unloaded::Unloaded;
+use crate::{Image, Memory, Notes, Origin, Result, Set, limits};
 
 /// The crate that an object file belongs to, as a number that the caller chooses.
 pub(super) type Owner = usize;
@@ -129,10 +130,16 @@ impl<'a> Registry<'a> {
     fn add_entries(&mut self) -> Result<HashSet<u64>> {
         let objects = &self.objects;
         let (mut seen, mut budget) = (HashSet::new(), Budget::new(limits::ENTRIES));
-        for set in Set::all_at(objects, objects.descriptor_candidates())? {
+        let sections: Vec<_> = objects.inputs().filter(|input| archive::is_notes(input.name)).collect();
+        let mut notes = Unloaded::parse(objects.abi(), sections.iter().map(|input| objects.bytes(&input.addresses)))?;
+        let noted_in = std::mem::take(&mut notes.sections);
+        for set in Set::all_with_notes(objects, objects.descriptor_candidates(), notes)? {
             let is_routines = matches!(set.kind, Kind::Init | Kind::Fini);
-            let declarer = objects.input_at(set.address).filter(|_| !is_routines);
-            let declarer = declarer.map(|input| self.owners[input.member]);
+            let declaration = match set.unloaded {
+                Some(_) => noted_in.get(&set.address).map(|&index| sections[index]),
+                None => objects.input_at(set.address),
+            };
+            let declarer = declaration.filter(|_| !is_routines).map(|input| self.owners[input.member]);
             self.declarers.extend(declarer);
             let slots = set.slots()?;
             budget.spend(slots.len() as u64)?;
@@ -234,7 +241,7 @@ impl<'a> Registry<'a> {
             }
         }
 
-        let linked = image.tables()?;
+        let linked = image.all_sets()?;
         for (table, items) in entries {
             let (table, sought) = (&self.tables[table], Vec::from_iter(items.keys().copied()));
             let held = table.addresses_in(image, &linked)?;

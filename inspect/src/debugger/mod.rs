@@ -21,14 +21,20 @@ impl Debugger {
             Self::Gdb => ("source", include_str!("for_gdb.py")),
             Self::Lldb => ("command script import", include_str!("for_lldb.py")),
         };
-        let (notes, render) = (include_str!("notes.py"), include_str!("render.py"));
-        format!(
+        let mut script = format!(
             "# Shows the summaries of Rust types that derive linkage::Describe.\n\
              # Save this as linkage_summaries.py, and load it with `{load} linkage_summaries.py`.\n\n\
+             from __future__ import annotations\n\n\
              NOTE_SECTIONS = {:?}\n\
-             NOTE_PREFIX = {NOTE_PREFIX:?}\n\n\n\
-             {notes}\n\n{render}\n\n{adapter}",
+             NOTE_PREFIX = {NOTE_PREFIX:?}\n",
             [ELF_NOTES, COFF_NOTES, MACHO_NOTES],
-        )
+        );
+        // The modules become one file, where they need not import each other.
+        for module in [include_str!("notes.py"), include_str!("render.py"), adapter] {
+            let lines = module.lines().filter(|line| !line.starts_with("from .") && !line.starts_with("from __future__"));
+            script.push_str("\n\n");
+            script.extend(lines.flat_map(|line| [line, "\n"]));
+        }
+        script
     }
 }

@@ -25,11 +25,6 @@ impl Image {
         Set::all_with_notes(self, self.descriptor_candidates(), notes)
     }
 
-    /// Its sets, and its tables of init and fini functions.
-    pub(crate) fn tables(&self) -> Result<Vec<crate::Set>> {
-        crate::Set::all_at(self, self.descriptor_candidates())
-    }
-
     /// The link-time addresses at which loaded data starts like a descriptor.
     pub fn descriptor_candidates(&self) -> impl Iterator<Item = u64> {
         self.segments

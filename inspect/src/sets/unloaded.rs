@@ -16,6 +16,8 @@ use crate::{Result, limits};
 pub(crate) struct Unloaded {
     pub tables: Vec<Table>,
     pub origins: Origins,
+    /// Which of the sections has the note of each table, by its identity.
+    pub sections: HashMap<u64, usize>,
 }
 
 /// Where each record was written, by its address.
@@ -60,7 +62,9 @@ impl Unloaded {
     pub fn parse<'a>(abi: Abi, sections: impl IntoIterator<Item = &'a [u8]>) -> Result<Self> {
         let (mut pieces, mut others) = (BTreeMap::new(), BTreeMap::new());
         let mut budget = Budget::new(limits::SET);
-        for note in sections.into_iter().flat_map(notes::split) {
+        let mut unloaded = Self::default();
+        let sections = sections.into_iter().enumerate();
+        for (section, note) in sections.flat_map(|(index, bytes)| notes::split(bytes).map(move |note| (index, note))) {
             let Note::Binary(body) = note? else { continue };
             budget.spend(1)?;
             budget.spend_bytes(body.len() as u64)?;
@@ -73,13 +77,15 @@ impl Unloaded {
                     let (offset, bytes) = fields.split_first_chunk::<4>().ok_or_else(malformed)?;
                     pieces.insert((id, abi.integer(offset) as usize), bytes);
                 }
-                Some(kind) => drop(others.insert(id, (kind, fields))),
+                Some(kind) => {
+                    unloaded.sections.extend((kind == NoteKind::Table).then_some((id, section)));
+                    others.insert(id, (kind, fields));
+                }
                 // The format lets a release add kinds of note.
                 None => {}
             }
         }
 
-        let mut unloaded = Self::default();
         for (id, (kind, fields)) in others {
             let mut bytes = Vec::new();
             for (&(_, offset), piece) in pieces.range((id, 0)..=(id, usize::MAX)) {

@@ -49,3 +49,7 @@ pub use interface::{
     VersionDefinition,
 };
 pub use target::{Arch, BitWidth, Endianness, Target};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -25,7 +25,7 @@ pub const PARSERS: &[Parser] = &[
     Parser {
         name: "sets",
         seeds: |fixtures| {
-            ["v1", "v2"]
+            ["v1", "v2", "v3"]
                 .map(|version| files_in(&fixtures.join(version), &["so", "elf", "dll", "dylib"]))
                 .concat()
         },

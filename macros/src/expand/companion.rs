@@ -105,6 +105,8 @@ impl Companion<'_> {
         quote! {
             mod #unique {
                 #export
+                // Debug information then gives an entry's own line, even within the declaring crate.
+                #[collapse_debuginfo(yes)]
                 macro_rules! #own {
                     #arms
                     ($($request:tt)*) => { #krate::__target! { refer #facts $($request)* } };

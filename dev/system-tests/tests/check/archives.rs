@@ -272,6 +272,7 @@ fn it_reads_the_object_files_of_every_format() {
     for target in [
         PowerPcLinux,
         CortexM3,
+        RiscV,
         WindowsGnu,
         WindowsMsvc,
         Aarch64MacOs,

@@ -64,6 +64,38 @@ fn sound_firmware_has_no_findings() {
 }
 
 #[test]
+fn a_script_must_keep_ram_items_in_ram_and_noinit_items_uninitialised() {
+    let items = r#"
+        #[linkage::linkage(ram, used)] fn write_flash() {}
+        #[linkage::linkage(noinit, used)] static mut BOOTS: core::mem::MaybeUninit<u32> = core::mem::MaybeUninit::uninit();
+        #[unsafe(no_mangle)] extern "C" fn _start() -> ! { loop {} }
+        #[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }
+    "#;
+    let package = Package::bin("app", &format!("#![no_std] #![no_main] {items}"));
+    let check = |code: &str, zeros: &str| {
+        let script = format!(
+            "MEMORY {{ FLASH : ORIGIN = 0x8000000, LENGTH = 64K  RAM : ORIGIN = 0x20000000, LENGTH = 16K }}
+            SECTIONS {{
+                .text : {{ *(.text .text.* {code}) }} > FLASH
+                .rodata : {{ *(.rodata .rodata.*) }} > FLASH
+                .data : {{ *(.data .data.*) LONG(1) }} > RAM AT > FLASH
+                .bss (NOLOAD) : {{ *(.bss .bss.* {zeros}) }} > RAM
+                .uninit (NOLOAD) : {{ __suninit = .; *(.uninit .uninit.*) __euninit = .; }} > RAM
+            }}"
+        );
+        // `configure` names `link.x`, which the linker looks for in the package's folder.
+        let package = package.clone().file("link.x", &script);
+        Target::CortexM3.configure(Build::new(&package)).through(linkage_tool(), &["check", "--"])
+    };
+    assert_clean(&check("", ""));
+    assert_eq!(
+        problems(&check(".data.linkage_ram_*", ".uninit.*")),
+        "the section `.text` at _ is in flash, but is marked `ram`:\napp::write_flash
+the section `.bss` at _ is overwritten at each start, but is marked `noinit`:\napp::BOOTS"
+    );
+}
+
+#[test]
 fn a_set_that_nothing_loads() {
     for (place, problem) in [
         ("(NOLOAD) : { *(numbers) } > RAM", "is not in the image, so nothing loads its contents"),

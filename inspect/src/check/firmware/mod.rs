@@ -161,7 +161,7 @@ type Contents<'a> = [Vec<(String, Needs<'a>)>];
 
 fn add_sets<'a>(image: &Image, map: &Map<'a>, contents: &mut Contents<'a>) -> Result<()> {
     let mut budget = Budget::new(limits::RELOCATIONS);
-    for set in image.tables()? {
+    for set in image.all_sets()? {
         let Some(first) = set.slots().ok().and_then(|slots| slots.addresses().next()) else {
             continue;
         };
