@@ -79,7 +79,10 @@ fn the_readme_lists_the_tests_of_the_harness_example() {
     );
     // A plain set promises no order. The later columns name lines of the example, which the README may omit.
     let [printed, documented] = [&printed, &documented].map(|text| {
-        BTreeSet::from_iter(text.lines().map(|row| Vec::from_iter(row.split_whitespace().take(2))))
+        BTreeSet::from_iter(
+            text.lines()
+                .map(|row| Vec::from_iter(row.split_whitespace().take(2))),
+        )
     });
     assert_eq!(printed, documented);
 }

@@ -162,6 +162,12 @@ fn listed() {}
 
 #[test]
 fn no_line_is_one_of_linkage_s_own() {
-    assert_eq!(rows("WRAPPED"), [format!("1 origins at {}", marked("wrapped"))]);
-    assert_eq!(rows("FUNCTIONS"), [format!("origins::listed origins at {}", marked("function"))]);
+    assert_eq!(
+        rows("WRAPPED"),
+        [format!("1 origins at {}", marked("wrapped"))]
+    );
+    assert_eq!(
+        rows("FUNCTIONS"),
+        [format!("origins::listed origins at {}", marked("function"))]
+    );
 }

@@ -15,7 +15,14 @@ const SIZES: [u32; 3] = [10, 100_000, 1_000_000];
 const RUNS: usize = 5;
 
 /// Each takes the file after its first word.
-const COMMANDS: [&str; 6] = ["dump TESTS", "dump TESTS --json", "dump TESTS --json --origins", "list", "layout TESTS", "check"];
+const COMMANDS: [&str; 6] = [
+    "dump TESTS",
+    "dump TESTS --json",
+    "dump TESTS --json --origins",
+    "list",
+    "layout TESTS",
+    "check",
+];
 
 const PROGRAM: &str = r#"
 #[derive(linkage::Describe)]
@@ -37,7 +44,14 @@ struct Cost {
 
 pub fn run() -> Result<()> {
     let linkage = measure::release_linkage()?;
-    let mut table = Table::new(["Entries", "File", "Command", "CPU time", "Ratio", "Peak memory"]);
+    let mut table = Table::new([
+        "Entries",
+        "File",
+        "Command",
+        "CPU time",
+        "Ratio",
+        "Peak memory",
+    ]);
     for entries in SIZES {
         eprintln!("building a set of {entries}");
         let program = build(entries)?;
@@ -48,20 +62,36 @@ pub fn run() -> Result<()> {
         };
         let json = measure::run(&mut command(&linkage, "dump TESTS --json --origins"))?.stdout;
         let last = measure::run(&mut Command::new(&program))?.stdout;
-        let is_complete = |member: &str| json.matches(&format!(r#""{member}":"suite::"#)).count() == entries as usize;
-        ensure!(is_complete("run") && is_complete("path") && json.contains(last.trim()), "the dump does not match the program");
+        let is_complete = |member: &str| {
+            json.matches(&format!(r#""{member}":"suite::"#)).count() == entries as usize
+        };
+        ensure!(
+            is_complete("run") && is_complete("path") && json.contains(last.trim()),
+            "the dump does not match the program"
+        );
 
         eprintln!("measuring");
         let readelf = least_cost(&mut command("llvm-readelf-19".as_ref(), "-r"))?;
         let file_size = fs::metadata(&program)?.len();
         let mut row = |name: String, cost: &Cost| {
-            let [file, memory] = [file_size, cost.memory].map(|bytes| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)));
+            let [file, memory] = [file_size, cost.memory]
+                .map(|bytes| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)));
             let time = format!("{:.1} ms", cost.cpu.as_secs_f64() * 1e3);
-            table.row([entries.to_string(), file, name, time, format!("{:.2}", cost.cpu.div_duration_f64(readelf.cpu)), memory]);
+            table.row([
+                entries.to_string(),
+                file,
+                name,
+                time,
+                format!("{:.2}", cost.cpu.div_duration_f64(readelf.cpu)),
+                memory,
+            ]);
         };
         row("`llvm-readelf -r`".to_owned(), &readelf);
         for line in COMMANDS {
-            row(format!("`linkage {line}`"), &least_cost(&mut command(&linkage, line))?);
+            row(
+                format!("`linkage {line}`"),
+                &least_cost(&mut command(&linkage, line))?,
+            );
         }
     }
     print!("{table}");
@@ -69,9 +99,14 @@ pub fn run() -> Result<()> {
 }
 
 fn least_cost(command: &mut Command) -> Result<Cost> {
-    let mut least = Cost { cpu: Duration::MAX, memory: measure::peak_memory(command)? };
+    let mut least = Cost {
+        cpu: Duration::MAX,
+        memory: measure::peak_memory(command)?,
+    };
     for _ in 0..RUNS {
-        least.cpu = least.cpu.min(measure::run(command.stdout(Stdio::null()))?.cpu);
+        least.cpu = least
+            .cpu
+            .min(measure::run(command.stdout(Stdio::null()))?.cpu);
     }
     Ok(least)
 }
@@ -112,8 +147,13 @@ fn write_assembly(path: &Path, entries: u32) -> Result<()> {
     )?;
     for index in 0..entries {
         let name = format!("case_{index}");
-        let [function, entry] = [name.clone(), name.to_uppercase()]
-            .map(|name| format!("_ZN5suite{}{name}17h{:016x}E", name.len(), u64::from(index) * 0x9e37_79b9));
+        let [function, entry] = [name.clone(), name.to_uppercase()].map(|name| {
+            format!(
+                "_ZN5suite{}{name}17h{:016x}E",
+                name.len(),
+                u64::from(index) * 0x9e37_79b9
+            )
+        });
         writeln!(
             file,
             ".text\n.type {function},%function\n{function}: ret\n.size {function},.-{function}\n\

@@ -176,7 +176,10 @@ fn dump_shows_the_current_values_of_every_image() {
     );
 
     let (program, plugin) = (program.path().display(), plugin.path().display());
-    let table = child.linkage("dump", &["framework::HANDLERS"]).succeed().stdout;
+    let table = child
+        .linkage("dump", &["framework::HANDLERS"])
+        .succeed()
+        .stdout;
     let rows = table.lines().filter_map(|row| row.split(" at ").next());
     assert_eq!(
         Vec::from_iter(rows).join("\n"),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::offset_of;
 
 use linkage::format::Presence;
-use object::{Object, ObjectSection, ObjectSymbol};
+use object::{Architecture, Object, ObjectSection, ObjectSymbol};
 
 use super::registry::Registry;
 use super::report::{Loss, crate_of};
@@ -48,7 +48,7 @@ pub(super) fn missing(
             .push(Loss::Override(each.path.clone()));
     }
 
-    // A set that is declared here, or `per_image`, says where its entries start.
+    // A set that is declared here, or that `for_each_image` can find here, says where its entries start.
     let slots = catalog.sets().iter().filter_map(|set| set.slots().ok());
     let mut read: Vec<_> = slots.filter_map(|slots| slots.addresses().next()).collect();
     if let Some(notes) = file.section_by_name(".note.linkage") {
@@ -81,7 +81,13 @@ pub(super) fn missing(
     }
     // mold 1.10 may make two sections of one name.
     stranded.retain(|_, (name, _)| !named.contains(name));
-    let mut unnamed = stranded.clone();
+    // Where the link would have refused a Rust entry, one that is there belongs to a `per_image` set.
+    let link_refuses = has_assembler(file.architecture());
+    let mut unnamed = if link_refuses {
+        HashMap::new()
+    } else {
+        stranded.clone()
+    };
     for symbol in file.symbols().filter(|symbol| symbol.size() > 0) {
         let Some((section, (_, set))) = symbol
             .section_index()
@@ -90,7 +96,7 @@ pub(super) fn missing(
             continue;
         };
         let name = Symbol::new(symbol.name_bytes()?, 0).name;
-        if !is_bound(&name) {
+        if !(is_bound(&name) || link_refuses && symbol.name().is_ok_and(is_rust_symbol)) {
             unnamed.remove(section);
             lost.entry(crate_of(&name))
                 .or_default()
@@ -106,6 +112,15 @@ pub(super) fn missing(
         .into_iter()
         .map(|(name, lost)| Missing::of_crate(name, lost, Cause::AcrossDylib))
         .collect())
+}
+
+/// Whether Rust 1.89 has stable assembly for it.
+fn has_assembler(architecture: Architecture) -> bool {
+    use Architecture::*;
+    matches!(
+        architecture,
+        I386 | X86_64 | X86_64_X32 | Arm | Aarch64 | Riscv32 | Riscv64 | LoongArch64 | S390x
+    )
 }
 
 fn is_identity(text: &str) -> bool {

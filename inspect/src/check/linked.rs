@@ -15,7 +15,9 @@ impl Report {
         let catalog = image.catalog()?;
         // The program itself would refuse to read such a set.
         let mut counts = catalog.sets().iter().map(Set::count);
-        counts.find(|count| matches!(count, Err(Error::Mislinked { .. }))).transpose()?;
+        counts
+            .find(|count| matches!(count, Err(Error::Mislinked { .. })))
+            .transpose()?;
         self.misplaced = firmware::misplaced(image, placed)?;
         for map in catalog.sets().iter().filter(|set| set.kind == Kind::Map) {
             // The file need not hold the keys of a map that nothing loads.

@@ -206,7 +206,8 @@ impl<'a> Objects<'a> {
                     .input_at(address)
                     .is_some_and(|input| input.is_retained),
             };
-            if is_item {
+            // The macros give some items a second symbol, which says less.
+            if is_item && !name.trim_start_matches('_').starts_with("linkage_") {
                 self.definitions.insert(
                     address,
                     Definition {

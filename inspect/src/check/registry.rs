@@ -130,8 +130,14 @@ impl<'a> Registry<'a> {
     fn add_entries(&mut self) -> Result<HashSet<u64>> {
         let objects = &self.objects;
         let (mut seen, mut budget) = (HashSet::new(), Budget::new(limits::ENTRIES));
-        let sections: Vec<_> = objects.inputs().filter(|input| archive::is_notes(input.name)).collect();
-        let mut notes = Unloaded::parse(objects.abi(), sections.iter().map(|input| objects.bytes(&input.addresses)))?;
+        let sections: Vec<_> = objects
+            .inputs()
+            .filter(|input| archive::is_notes(input.name))
+            .collect();
+        let mut notes = Unloaded::parse(
+            objects.abi(),
+            sections.iter().map(|input| objects.bytes(&input.addresses)),
+        )?;
         let noted_in = std::mem::take(&mut notes.sections);
         for set in Set::all_with_notes(objects, objects.descriptor_candidates(), notes)? {
             let is_routines = matches!(set.kind, Kind::Init | Kind::Fini);
@@ -139,7 +145,9 @@ impl<'a> Registry<'a> {
                 Some(_) => noted_in.get(&set.address).map(|&index| sections[index]),
                 None => objects.input_at(set.address),
             };
-            let declarer = declaration.filter(|_| !is_routines).map(|input| self.owners[input.member]);
+            let declarer = declaration
+                .filter(|_| !is_routines)
+                .map(|input| self.owners[input.member]);
             self.declarers.extend(declarer);
             let slots = set.slots()?;
             budget.spend(slots.len() as u64)?;

@@ -31,7 +31,9 @@ impl Debugger {
         );
         // The modules become one file, where they need not import each other.
         for module in [include_str!("notes.py"), include_str!("render.py"), adapter] {
-            let lines = module.lines().filter(|line| !line.starts_with("from .") && !line.starts_with("from __future__"));
+            let lines = module
+                .lines()
+                .filter(|line| !line.starts_with("from .") && !line.starts_with("from __future__"));
             script.push_str("\n\n");
             script.extend(lines.flat_map(|line| [line, "\n"]));
         }

@@ -75,11 +75,24 @@ impl Image {
 
     /// Whether it has a loaded section that only firmware with sets has: the one that checks the linker script, or
     /// the one that the manual's line for a script makes.
+    ///
+    /// A call of `run_init` makes them too, so where there are symbols, one must be an entry's.
     pub(super) fn has_sets_in_flash(&self) -> bool {
-        let mut ours = ["linkage_sections_are_sorted", ".linkage"]
+        let mut telling = ["linkage_sections_are_sorted", ".linkage"]
             .into_iter()
             .flat_map(|name| self.sections_named(name));
-        ours.any(|section| section.size > 0)
+        let has_entry = |section: &Section| {
+            let name = &self.bytes[section.name.clone()];
+            let is_ours = name.starts_with(b"linkage_") || name == b".linkage";
+            section.address.is_some_and(|start| {
+                is_ours
+                    && self
+                        .symbols()
+                        .any_within(start..start.saturating_add(section.size))
+            })
+        };
+        telling.any(|section| section.size > 0)
+            && (!self.has_local_symbols() || self.sections.iter().any(has_entry))
     }
 
     /// Every section called `name`; a linker may make several. Mach-O's may be written `SEGMENT,name`.

@@ -92,6 +92,16 @@ impl Symbols {
             })
     }
 
+    /// Whether a symbol that has a size starts at one of `addresses`.
+    pub fn any_within(&self, addresses: Range<u64>) -> bool {
+        let from = &self.0[self
+            .0
+            .partition_point(|symbol| symbol.address < addresses.start)..];
+        from.iter()
+            .take_while(|symbol| symbol.address < addresses.end)
+            .any(|symbol| symbol.size > 0)
+    }
+
     /// The places of the names of a few symbols that start at `address`, the most telling first.
     pub fn starting_at(&self, address: u64) -> impl Iterator<Item = Range<usize>> {
         /// A damaged file can have any number.

@@ -64,7 +64,9 @@ impl Unloaded {
         let mut budget = Budget::new(limits::SET);
         let mut unloaded = Self::default();
         let sections = sections.into_iter().enumerate();
-        for (section, note) in sections.flat_map(|(index, bytes)| notes::split(bytes).map(move |note| (index, note))) {
+        for (section, note) in
+            sections.flat_map(|(index, bytes)| notes::split(bytes).map(move |note| (index, note)))
+        {
             let Note::Binary(body) = note? else { continue };
             budget.spend(1)?;
             budget.spend_bytes(body.len() as u64)?;
@@ -78,7 +80,9 @@ impl Unloaded {
                     pieces.insert((id, abi.integer(offset) as usize), bytes);
                 }
                 Some(kind) => {
-                    unloaded.sections.extend((kind == NoteKind::Table).then_some((id, section)));
+                    unloaded
+                        .sections
+                        .extend((kind == NoteKind::Table).then_some((id, section)));
                     others.insert(id, (kind, fields));
                 }
                 // The format lets a release add kinds of note.

@@ -124,7 +124,10 @@ fn it_names_the_crates_that_a_c_linker_left_out_and_its_advice_works() {
             LOST_WITH_SYMBOLS,
             "{linker:?}"
         );
-        let finished = check(&link(main.clone().arg(archive.path()).arg("-s")), &[&archive]);
+        let finished = check(
+            &link(main.clone().arg(archive.path()).arg("-s")),
+            &[&archive],
+        );
         assert_eq!(findings(&finished), LOST_WHEN_STRIPPED, "{linker:?}");
 
         let advice = finished.stdout.rsplit('`').nth(1).unwrap();
@@ -305,7 +308,8 @@ fn stamped_library() -> Package {
         #[linkage::linkage(used)] fn for_the_debugger() {}
         #[used] static PLAIN: (&str, u64) = ("plain", 0x1234_5678_9abc_def0);
     "#;
-    let source = "#![no_std] use stamp as _; #[unsafe(no_mangle)] extern \"C\" fn run() {}
+    let source = "#![no_std] use stamp as _; #[unsafe(no_mangle)] extern \"C\" fn run() { local() }
+        #[inline(never)] fn local() { core::hint::black_box(()) }
         #[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
     Package::staticlib("stamped", source).dependency(&Package::lib("stamp", items))
 }
@@ -317,16 +321,26 @@ const STAMPS: &str = "missing from `stamp`
 
 #[test]
 fn a_used_item_that_stays_in_the_archive_is_a_finding() {
-    let build = Build::new(&stamped_library()).profile(Profile::Release).rustflag("-Cpanic=abort");
+    let build = Build::new(&stamped_library())
+        .profile(Profile::Release)
+        .rustflag("-Cpanic=abort");
     let archive = build.build();
-    let main = CBuild::new("void run(void); void rust_eh_personality(void) {} int main(void) { run(); }").arg("-Wl,--gc-sections");
+    let main =
+        CBuild::new("void run(void); void rust_eh_personality(void) {} int main(void) { run(); }")
+            .arg("-Wl,--gc-sections");
     let program = main.clone().arg(archive.path()).program();
     assert!(!program.binary().contains(b"version 1.42"));
-    assert_eq!(findings(&check(&program, &[&archive])), format!("{STAMPS}\n`used` item stamp::for_the_debugger"));
+    assert_eq!(
+        findings(&check(&program, &[&archive])),
+        format!("{STAMPS}\n`used` item stamp::for_the_debugger")
+    );
     let stripped = main.clone().arg(archive.path()).arg("-s").program();
     assert_eq!(findings(&check(&stripped, &[&archive])), STAMPS);
 
-    let whole = main.arg("-Wl,--whole-archive").arg(archive.path()).arg("-Wl,--no-whole-archive");
+    let whole = main
+        .arg("-Wl,--whole-archive")
+        .arg(archive.path())
+        .arg("-Wl,--no-whole-archive");
     assert_clean(&check(&whole.program(), &[&archive]));
     assert_clean(&check(&whole.arg("-s").program(), &[&archive]));
 
@@ -335,10 +349,19 @@ fn a_used_item_that_stays_in_the_archive_is_a_finding() {
         let library = Artifact::named("stamped.dylib");
         let options = "-dylib -arch arm64 -platform_version macos 14 14 -undefined dynamic_lookup -dead_strip -u _run";
         let mut linker = Command::new("ld64.lld-19");
-        linker.args(options.split(' ')).arg("-o").arg(library.path()).args(option.split_terminator(' ')).arg(archive.path()).succeed();
+        linker
+            .args(options.split(' '))
+            .arg("-o")
+            .arg(library.path())
+            .args(option.split_terminator(' '))
+            .arg(archive.path())
+            .succeed();
         check(&library, &[&archive])
     };
-    assert_eq!(findings(&link("")), format!("{STAMPS}\n`used` item stamp::for_the_debugger"));
+    assert_eq!(
+        findings(&link("")),
+        format!("{STAMPS}\n`used` item stamp::for_the_debugger")
+    );
     assert_clean(&link("-force_load"));
 }
 
@@ -349,15 +372,25 @@ fn the_advice_for_two_rust_libraries_works() {
             r#"use {{{own} as _, common as _}};
             #[unsafe(no_mangle)] extern "C" fn {name}() {{ println!("{{}}", framework::NAMES.len()) }}"#
         );
-        Package::staticlib(name, &source).dependency(&framework()).dependency(&plugin(own)).dependency(&plugin("common"))
+        Package::staticlib(name, &source)
+            .dependency(&framework())
+            .dependency(&plugin(own))
+            .dependency(&plugin("common"))
     };
     // One workspace, so that both have the same build of the crates that they share.
-    let [one, two] = [("one", "alpha"), ("two", "gamma")].map(|(name, own)| library(name, own).folder(&format!("pair-0.1.0/{name}")));
-    let root = Package::lib("pair", "").dev_dependency(&one).dev_dependency(&two);
+    let [one, two] = [("one", "alpha"), ("two", "gamma")]
+        .map(|(name, own)| library(name, own).folder(&format!("pair-0.1.0/{name}")));
+    let root = Package::lib("pair", "")
+        .dev_dependency(&one)
+        .dev_dependency(&two);
     let scratch = Artifact::named("pair");
     let folder = root.write_workspace(scratch.folder());
     let target = linkage_testkit::repository().join("target/fixtures/pair");
-    Command::new("cargo").current_dir(folder).env("CARGO_TARGET_DIR", &target).args(["build", "-p=one", "-p=two"]).succeed();
+    Command::new("cargo")
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", &target)
+        .args(["build", "-p=one", "-p=two"])
+        .succeed();
     let [one, two] = ["libone.a", "libtwo.a"].map(|name| {
         let copy = Artifact::named(name);
         fs::copy(target.join("debug").join(name), copy.path()).unwrap();
@@ -365,16 +398,37 @@ fn the_advice_for_two_rust_libraries_works() {
     });
 
     for linker in Linker::ALL {
-        let main = CBuild::new("void one(void), two(void); int main(void) { one(); two(); }").arg("-B/usr/lib/llvm-19/bin").arg(linker.driver_flag());
-        let with = |options: Vec<&str>| link(options.into_iter().fold(main.clone(), CBuild::arg).arg(one.path()).arg(two.path()));
+        let main = CBuild::new("void one(void), two(void); int main(void) { one(); two(); }")
+            .arg("-B/usr/lib/llvm-19/bin")
+            .arg(linker.driver_flag());
+        let with = |options: Vec<&str>| {
+            link(
+                options
+                    .into_iter()
+                    .fold(main.clone(), CBuild::arg)
+                    .arg(one.path())
+                    .arg(two.path()),
+            )
+        };
         let program = with(Vec::new());
         assert_eq!(program.run(), "0\n0\n", "{linker:?}");
         let finished = check(&program, &[&one, &two]);
-        assert_eq!(findings(&finished).matches("missing from").count(), 3, "{finished}");
+        assert_eq!(
+            findings(&finished).matches("missing from").count(),
+            3,
+            "{finished}"
+        );
         assert!(!finished.stdout.contains("whole-archive"), "{finished}");
 
-        let fixes = finished.stdout.lines().filter(|line| line.contains("fix: "));
-        let program = with(fixes.flat_map(|line| line.split('`').nth(1).unwrap().split(' ')).collect());
+        let fixes = finished
+            .stdout
+            .lines()
+            .filter(|line| line.contains("fix: "));
+        let program = with(
+            fixes
+                .flat_map(|line| line.split('`').nth(1).unwrap().split(' '))
+                .collect(),
+        );
         assert_eq!(program.run(), "3\n3\n", "{linker:?}");
         assert_clean(&check(&program, &[&one, &two]));
     }

@@ -8,7 +8,10 @@ use linkage_testkit::{Artifact, Build, Finished, Package, Profile, linkage_tool}
 use crate::support::{assert_clean, check, findings};
 
 fn firmware(items: &str, main: &str) -> Package {
-    conformance::on_shell("app", &format!("{items} shell::entry!(run); fn run() {{ {main} }}"))
+    conformance::on_shell(
+        "app",
+        &format!("{items} shell::entry!(run); fn run() {{ {main} }}"),
+    )
 }
 
 /// A build with `script` before the runtime's stock one.
@@ -20,9 +23,18 @@ struct Scripted {
 impl Scripted {
     fn new(target: Target, package: &Package, script: &str) -> Self {
         let file = Artifact::named("extra.x");
-        fs::write(file.path(), script).unwrap();
-        let link = format!("fn main() {{ println!(\"cargo::rustc-link-arg=-T{}\") }}", file.path().display());
-        Self { build: target.configure(Build::new(&package.clone().file("build.rs", &link))), _script: file }
+        // Otherwise lld would put linkage's other sections after the one that is misplaced.
+        let rest = "SECTIONS { .linkage : { KEEP(*(SORT(linkage_*))) __start_linkage_sections_are_sorted = .; } > FLASH }
+            INSERT AFTER .rodata;";
+        fs::write(file.path(), [rest, script].concat()).unwrap();
+        let link = format!(
+            "fn main() {{ println!(\"cargo::rustc-link-arg=-T{}\") }}",
+            file.path().display()
+        );
+        Self {
+            build: target.configure(Build::new(&package.clone().file("build.rs", &link))),
+            _script: file,
+        }
     }
 
     fn check(&self) -> Finished {
@@ -34,7 +46,13 @@ impl Scripted {
 #[track_caller]
 fn problems(finished: &Finished) -> String {
     let found = findings(finished);
-    let lines = found.lines().map(|line| Vec::from_iter(line.split(' ').map(|word| if word.starts_with("0x") { "_" } else { word })).join(" "));
+    let lines = found.lines().map(|line| {
+        Vec::from_iter(
+            line.split(' ')
+                .map(|word| if word.starts_with("0x") { "_" } else { word }),
+        )
+        .join(" ")
+    });
     Vec::from_iter(lines).join("\n")
 }
 
@@ -85,7 +103,9 @@ fn a_script_must_keep_ram_items_in_ram_and_noinit_items_uninitialised() {
         );
         // `configure` names `link.x`, which the linker looks for in the package's folder.
         let package = package.clone().file("link.x", &script);
-        Target::CortexM3.configure(Build::new(&package)).through(linkage_tool(), &["check", "--"])
+        Target::CortexM3
+            .configure(Build::new(&package))
+            .through(linkage_tool(), &["check", "--"])
     };
     assert_clean(&check("", ""));
     assert_eq!(
@@ -98,25 +118,47 @@ the section `.bss` at _ is overwritten at each start, but is marked `noinit`:\na
 #[test]
 fn a_set_that_nothing_loads() {
     for (place, problem) in [
-        ("(NOLOAD) : { *(numbers) } > RAM", "is not in the image, so nothing loads its contents"),
-        (": { *(numbers) } > RAM AT > FLASH", "is stored in flash, but no start-up code copies it there"),
+        (
+            "(NOLOAD) : { *(numbers) } > RAM",
+            "is not in the image, so nothing loads its contents",
+        ),
+        (
+            ": { *(numbers) } > RAM AT > FLASH",
+            "is stored in flash, but no start-up code copies it there",
+        ),
     ] {
         let script = format!("SECTIONS {{ numbers {place} }} INSERT AFTER .uninit;");
-        let program = Scripted::new(Target::CortexM3, &firmware(NUMBERS, PRINT_NUMBERS), &script).build.build();
+        let program = Scripted::new(Target::CortexM3, &firmware(NUMBERS, PRINT_NUMBERS), &script)
+            .build
+            .build();
         assert_eq!(Target::CortexM3.run(&program), "[0]\n");
-        assert_eq!(problems(&check(&program, &[])), format!("the section `numbers` at _ {problem}:\napp::NUMBERS"));
+        assert_eq!(
+            problems(&check(&program, &[])),
+            format!("the section `numbers` at _ {problem}:\napp::NUMBERS")
+        );
     }
 }
 
 #[test]
 fn a_section_that_is_stored_in_ram_makes_the_flat_image_huge() {
-    let script = "SECTIONS { numbers : AT(ADDR(numbers)) { *(numbers) } > REGION_BSS } INSERT AFTER .bss;";
-    let program = Scripted::new(Target::RiscV, &firmware(NUMBERS, PRINT_NUMBERS), script).build.build();
-    assert_eq!(fs::metadata(flash_image(&program).path()).unwrap().len() >> 20, 1);
-    let expected = |size| format!("the section `numbers` at _ is stored at _ apart from the rest, so a flat image takes {size} MiB:\napp::NUMBERS");
+    let script =
+        "SECTIONS { numbers : AT(ADDR(numbers)) { *(numbers) } > REGION_BSS } INSERT AFTER .bss;";
+    let program = Scripted::new(Target::RiscV, &firmware(NUMBERS, PRINT_NUMBERS), script)
+        .build
+        .build();
+    assert_eq!(
+        fs::metadata(flash_image(&program).path()).unwrap().len() >> 20,
+        1
+    );
+    let expected = |size| {
+        format!(
+            "the section `numbers` at _ is stored at _ apart from the rest, so a flat image takes {size} MiB:\napp::NUMBERS"
+        )
+    };
     assert_eq!(problems(&check(&program, &[])), expected(1));
 
-    let script = "SECTIONS { numbers : AT(ADDR(numbers)) { *(numbers) } > RAM } INSERT AFTER .uninit;";
+    let script =
+        "SECTIONS { numbers : AT(ADDR(numbers)) { *(numbers) } > RAM } INSERT AFTER .uninit;";
     let scripted = Scripted::new(Target::CortexM3, &firmware(NUMBERS, PRINT_NUMBERS), script);
     assert_eq!(problems(&scripted.check()), expected(512));
 }
@@ -141,5 +183,8 @@ app::routine
 app::vectors::VECTORS";
     assert_eq!(problems(&scripted.check()), expected);
     // The file alone does not say that a static in such a section has a value.
-    assert_eq!(problems(&check(&scripted.build.build(), &[])), expected.replace("app::VALUE\n", ""));
+    assert_eq!(
+        problems(&check(&scripted.build.build(), &[])),
+        expected.replace("app::VALUE\n", "")
+    );
 }

@@ -7,7 +7,10 @@ use linkage_testkit::{Artifact, Finished, Run, linkage_tool};
 /// Checks `program` against the archives that it was linked with.
 pub fn check(program: &Artifact, archives: &[&Artifact]) -> Finished {
     let mut linkage = Command::new(linkage_tool());
-    linkage.current_dir(program.folder()).arg("check").arg(program.path());
+    linkage
+        .current_dir(program.folder())
+        .arg("check")
+        .arg(program.path());
     for archive in archives {
         linkage.arg("--archive").arg(archive.path());
     }
@@ -33,4 +36,3 @@ pub fn assert_clean(finished: &Finished) {
         "{finished}"
     );
 }
-

@@ -18,13 +18,21 @@ impl Cache {
 
     fn command(&self, program: impl Into<PathBuf>) -> Command {
         let mut command = Command::new(program.into());
-        command.env("SCCACHE_DIR", self.0.path().join("store")).env("SCCACHE_SERVER_UDS", self.0.path().join("socket"));
+        command
+            .env("SCCACHE_DIR", self.0.path().join("store"))
+            .env("SCCACHE_SERVER_UDS", self.0.path().join("socket"));
         command
     }
 
     fn count(&self, outcome: &str) -> u64 {
-        let printed = self.command(Self::program()).args(["--show-stats", "--stats-format=json"]).succeed().stdout;
-        serde_json::from_str::<Value>(&printed).unwrap()["stats"][outcome]["counts"]["Rust"].as_u64().unwrap_or(0)
+        let printed = self
+            .command(Self::program())
+            .args(["--show-stats", "--stats-format=json"])
+            .succeed()
+            .stdout;
+        serde_json::from_str::<Value>(&printed).unwrap()["stats"][outcome]["counts"]["Rust"]
+            .as_u64()
+            .unwrap_or(0)
     }
 }
 
@@ -37,9 +45,14 @@ impl Drop for Cache {
 #[test]
 fn sccache_runs_however_it_is_configured() {
     let cache = Cache(TempDir::new().unwrap());
-    cache.command(Cache::program()).arg("--start-server").succeed();
+    cache
+        .command(Cache::program())
+        .arg("--start-server")
+        .succeed();
     let library = Package::lib("cached", "pub fn one() -> u8 { 1 }").without_linkage();
-    let app = Package::bin("app", "fn main() { cached::one(); }").without_linkage().dependency(&library);
+    let app = Package::bin("app", "fn main() { cached::one(); }")
+        .without_linkage()
+        .dependency(&library);
     let folder = app.write_workspace(cache.0.path());
     let check = |configure: &dyn Fn(&mut Command) -> &mut Command| {
         let target = folder.join("target");
@@ -47,13 +60,20 @@ fn sccache_runs_however_it_is_configured() {
             fs::remove_dir_all(&target).unwrap();
         }
         let mut linkage = cache.command(linkage_tool());
-        linkage.current_dir(&folder).env("CARGO_TARGET_DIR", target).env("CARGO_INCREMENTAL", "0").env_remove("RUSTC_WRAPPER");
+        linkage
+            .current_dir(&folder)
+            .env("CARGO_TARGET_DIR", target)
+            .env("CARGO_INCREMENTAL", "0")
+            .env_remove("RUSTC_WRAPPER");
         configure(linkage.args(["check", "--"])).succeed();
         (cache.count("cache_misses"), cache.count("cache_hits"))
     };
 
     let setting = format!("build.rustc-wrapper = '{}'", Cache::program().display());
-    assert_eq!(check(&|it| it.env("RUSTC_WRAPPER", Cache::program())), (1, 0));
+    assert_eq!(
+        check(&|it| it.env("RUSTC_WRAPPER", Cache::program())),
+        (1, 0)
+    );
     assert_eq!(check(&|it| it.args(["--config", &setting])), (1, 1));
     fs::create_dir(folder.join(".cargo")).unwrap();
     fs::write(folder.join(".cargo/config.toml"), &setting).unwrap();

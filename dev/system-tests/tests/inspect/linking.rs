@@ -22,8 +22,14 @@ fn a_section_that_mold_split_is_read_in_the_programs_order() {
         .build();
     assert_eq!(program.run().lines().count(), 4);
     let table = linkage("dump", &program, &["NAMES"]).succeed().stdout;
-    let values = table.lines().skip(1).filter_map(|row| row.split(' ').next());
-    assert_eq!(Vec::from_iter(values), Vec::from_iter(program.run().lines()));
+    let values = table
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.split(' ').next());
+    assert_eq!(
+        Vec::from_iter(values),
+        Vec::from_iter(program.run().lines())
+    );
 }
 
 #[test]

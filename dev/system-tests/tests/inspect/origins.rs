@@ -22,22 +22,44 @@ const PROGRAM: &str = r#"
 #[test]
 fn each_file_says_as_much_as_it_holds_and_nothing_wrong() {
     let build = Build::new(&Package::bin("app", PROGRAM)).profile(Profile::Release);
-    let program = build.rustflag("-Cdebuginfo=2").rustflag("-Cstrip=none").build();
+    let program = build
+        .rustflag("-Cdebuginfo=2")
+        .rustflag("-Cstrip=none")
+        .build();
     let rows = |file, set| {
         let printed = linkage("dump", file, &[set]).succeed().stdout;
-        Vec::from_iter(printed.lines().skip(1).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")))
+        Vec::from_iter(
+            printed
+                .lines()
+                .skip(1)
+                .map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
+        )
     };
-    assert_eq!(rows(&program, "HOOKS"), ["{closure at src/main.rs:11} app::inner at src/main.rs:11"]);
+    assert_eq!(
+        rows(&program, "HOOKS"),
+        ["{closure at src/main.rs:11} app::inner at src/main.rs:11"]
+    );
 
     let without_lines = objcopy(&program, "--strip-debug");
     assert_eq!(rows(&without_lines, "HOOKS"), ["{closure} app::inner"]);
     let plugins = rows(&without_lines, "PLUGINS");
     for (name, other) in [("app::LEFT", "Right"), ("app::RIGHT", "Left")] {
-        assert!(plugins.iter().any(|row| row.ends_with(name) && !row.contains(other)), "{plugins:?}");
+        assert!(
+            plugins
+                .iter()
+                .any(|row| row.ends_with(name) && !row.contains(other)),
+            "{plugins:?}"
+        );
     }
-    assert!(plugins.iter().any(|row| row.starts_with("&app::")), "{plugins:?}");
+    assert!(
+        plugins.iter().any(|row| row.starts_with("&app::")),
+        "{plugins:?}"
+    );
 
     let finished = linkage("dump", &objcopy(&program, "--strip-all"), &["PLUGINS"]).succeed();
     assert!(finished.stdout.starts_with("value\n"), "{finished}");
-    assert_eq!(finished.stderr, "note: the file has no symbols for these entries, so it does not say where they came from\n");
+    assert_eq!(
+        finished.stderr,
+        "note: the file has no symbols for these entries, so it does not say where they came from\n"
+    );
 }
