@@ -57,7 +57,7 @@ pub fn run() -> Result<()> {
     let output = folder.path().join("output");
     for (from, our_input, their_input, time_goal) in [
         ("ELF", library, library, 0.33),
-        ("IFS", &our_text, &their_text, 1.0),
+        ("IFS", &our_text, &their_text, 0.5),
     ] {
         for format in ["ifs", "elf"] {
             let conversion = format!("{from} to {}", format.to_uppercase());

@@ -1,6 +1,7 @@
 //! Where statics and closures were written, according to DWARF.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Bound;
 use std::sync::Arc;
 
 use gimli::{
@@ -30,6 +31,7 @@ impl std::fmt::Display for Line {
 #[derive(Default)]
 pub struct Lines {
     statics: HashMap<u64, Line>,
+    static_lines: BTreeSet<Line>,
     /// The name of the closure that the function at each address is, or calls for a function pointer.
     closure_names: HashMap<u64, Arc<str>>,
     /// rustc gives one name to the closures of all `submit!`s in a module.
@@ -40,6 +42,7 @@ impl Lines {
     pub fn read(bytes: &[u8]) -> Self {
         let mut lines = Self::default();
         let _ = lines.add_file(bytes);
+        lines.static_lines.extend(lines.statics.values().cloned());
         lines
     }
 
@@ -47,17 +50,22 @@ impl Lines {
         self.statics.get(&address)
     }
 
-    /// Among closures of one name, the one that belongs to the static at `entry` is the first from its line on.
+    /// The line of the closure whose code is at `function`, which the static at `entry` leads to.
     pub fn of_closure(&self, function: u64, entry: u64) -> Option<&Line> {
-        let namesakes = self.closures.get(self.closure_names.get(&function)?)?;
-        if namesakes.len() == 1 {
-            return namesakes.first();
+        let name = self.closure_names.get(&function)?;
+        let namesakes = self.closures.get(name);
+        if !name.contains("::__LINKAGE_ENTRY::") {
+            return namesakes.filter(|lines| lines.len() == 1)?.first();
         }
+        // It is written within the entry, so before the next static. The optimiser may have left it no line.
         let start = self.of_static(entry)?;
-        namesakes
-            .range(start..)
-            .next()
-            .filter(|line| line.0 == start.0)
+        let next = self
+            .static_lines
+            .range((Bound::Excluded(start), Bound::Unbounded))
+            .next();
+        let own = namesakes.and_then(|lines| lines.range(start..).next());
+        own.filter(|line| line.0 == start.0 && next.is_none_or(|next| *line < next))
+            .or(Some(start))
     }
 
     fn add_file(&mut self, bytes: &[u8]) -> Result<(), Stop> {

@@ -249,3 +249,48 @@ fn any_name_survives_and_stays_text() {
     assert_eq!(text.matches("Type: Func").count(), names.len());
     assert!(!text.replace('\n', "").contains(is_hazardous));
 }
+
+/// A comment on its line keeps `Symbols` from the short cut for one symbol on each line.
+#[test]
+fn the_short_cut_reads_what_the_yaml_parser_does() {
+    use linkage_inspect::stub::{Dialect, Input, Interface};
+
+    let read = |text: &str| {
+        let (input, mut warnings) = (
+            Input {
+                name: "in",
+                bytes: text.as_bytes(),
+                format: None,
+            },
+            Vec::new(),
+        );
+        let read = Interface::read(&[input], Dialect::Full, &mut warnings);
+        (
+            read.map(|interface| interface.to_ifs(Dialect::Full)),
+            warnings,
+        )
+    };
+    let original = crate::support::text_fixture("every-key.ifs");
+    let start = original.find("Symbols:\n").unwrap() + "Symbols:\n".len();
+    let pieces = [
+        " ", ",", ", ", ": ", "#", " #", "'", "\"", "{", " }", "\n", "\r", "\t", "-", "...", "~",
+        "null", "&a ", "!", "x", "\0", "\u{feff}",
+    ];
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..2000 {
+        let mut text = original.clone();
+        let at = random.usize(start..=text.len());
+        let end = (at + random.usize(0..3)).min(text.len());
+        if text.is_char_boundary(at) && text.is_char_boundary(end) {
+            text.replace_range(at..end, pieces[random.usize(..pieces.len())]);
+        }
+        let quickly = read(&text);
+        assert_eq!(
+            quickly,
+            read(&text.replacen("Symbols:\n", "Symbols: #\n", 1)),
+            "{text}"
+        );
+        accepted += usize::from(quickly.0.is_ok());
+    }
+    assert!((100..1900).contains(&accepted), "{accepted}");
+}

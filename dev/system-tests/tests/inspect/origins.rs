@@ -15,7 +15,8 @@ const PROGRAM: &str = r#"
     #[linkage::entry(PLUGINS)] static LEFT: &dyn Plugin = &Left;
     #[linkage::entry(PLUGINS)] static RIGHT: &dyn Plugin = &Right;
     #[linkage::set] static HOOKS: linkage::Set<fn(u32) -> u32>;
-    mod inner { linkage::submit!(super::HOOKS, |number| number * 3); }
+    mod inner { linkage::submit!(super::HOOKS, |_| 1);
+        linkage::submit!(super::HOOKS, |number| number * 3); }
     fn main() { PLUGINS.iter().for_each(|it| println!("{} {}", it.name(), it.enabled())) }
 "#;
 
@@ -35,13 +36,18 @@ fn each_file_says_as_much_as_it_holds_and_nothing_wrong() {
                 .map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
         )
     };
+    // The first closure is too small to keep a line of its own.
+    let mut hooks = rows(&program, "HOOKS");
+    hooks.sort();
     assert_eq!(
-        rows(&program, "HOOKS"),
-        ["{closure at src/main.rs:11} app::inner at src/main.rs:11"]
+        hooks,
+        [11, 12].map(|line| format!(
+            "{{closure at src/main.rs:{line}}} app::inner at src/main.rs:{line}"
+        ))
     );
 
     let without_lines = objcopy(&program, "--strip-debug");
-    assert_eq!(rows(&without_lines, "HOOKS"), ["{closure} app::inner"]);
+    assert_eq!(rows(&without_lines, "HOOKS"), ["{closure} app::inner"; 2]);
     let plugins = rows(&without_lines, "PLUGINS");
     for (name, other) in [("app::LEFT", "Right"), ("app::RIGHT", "Left")] {
         assert!(

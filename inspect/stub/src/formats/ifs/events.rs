@@ -6,15 +6,21 @@ use std::str::FromStr;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 
+use super::one_per_line::BareWords;
 use crate::Error;
 use crate::keys::{Key, nearest};
 
 /// The events of one text, with one of them in view.
 pub(super) struct Events<'t> {
-    parser: Parser<'t, StrInput<'t>>,
+    source: Source<'t>,
     ahead: (Event<'t>, Span),
     /// The place of the event that was taken last.
     taken: Span,
+}
+
+enum Source<'t> {
+    Yaml(Box<Parser<'t, StrInput<'t>>>),
+    Words(BareWords<'t>),
 }
 
 /// The keys that a mapping has had so far.
@@ -44,10 +50,37 @@ pub(super) fn on_line(line: usize, message: impl Display) -> Error {
 impl<'t> Events<'t> {
     pub fn new(text: &'t str) -> Self {
         Self {
-            parser: Parser::new_from_str(text),
+            source: Source::Yaml(Box::new(Parser::new_from_str(text))),
             ahead: (Event::Nothing, Span::default()),
             taken: Span::default(),
         }
+    }
+
+    /// With the start of their mapping in view.
+    pub fn of_words(words: BareWords<'t>) -> Self {
+        Self {
+            source: Source::Words(words),
+            ahead: (Event::MappingStart(0, None), Span::default()),
+            taken: Span::default(),
+        }
+    }
+
+    /// Goes to the first document's value.
+    pub fn open(&mut self) -> Result<(), Error> {
+        while matches!(
+            self.peek(),
+            Event::Nothing | Event::StreamStart | Event::DocumentStart(_)
+        ) {
+            self.next()?;
+        }
+        Ok(())
+    }
+
+    /// Whether nothing follows the document's value, which has been taken.
+    pub fn is_at_end(&mut self) -> bool {
+        matches!(self.peek(), Event::DocumentEnd | Event::StreamEnd)
+            && self.next().is_ok()
+            && *self.peek() == Event::StreamEnd
     }
 
     pub fn peek(&self) -> &Event<'t> {
@@ -55,13 +88,19 @@ impl<'t> Events<'t> {
     }
 
     pub fn next(&mut self) -> Result<Event<'t>, Error> {
-        let following = match self.parser.next_event() {
-            Some(Ok(event)) => event,
-            Some(Err(error)) => {
-                let message = format!("invalid YAML: {}", error.info());
-                return Err(on_line(error.marker().line(), message));
-            }
-            None => (Event::StreamEnd, self.ahead.1),
+        let following = match &mut self.source {
+            Source::Words(words) => (
+                words.next_event().ok_or_else(|| Error::new(""))?,
+                Span::default(),
+            ),
+            Source::Yaml(parser) => match parser.next_event() {
+                Some(Ok(event)) => event,
+                Some(Err(error)) => {
+                    let message = format!("invalid YAML: {}", error.info());
+                    return Err(on_line(error.marker().line(), message));
+                }
+                None => (Event::StreamEnd, self.ahead.1),
+            },
         };
         let (event, span) = std::mem::replace(&mut self.ahead, following);
         self.taken = span;
@@ -146,13 +185,13 @@ impl<'t> Events<'t> {
         Ok(items)
     }
 
-    pub fn text(&mut self) -> Result<String, Error> {
+    pub fn text(&mut self) -> Result<Cow<'t, str>, Error> {
         match self.next()? {
             Event::Scalar(text, ScalarStyle::Plain, ..) if text.contains(" /*") => {
                 Err(self.error("a YAML comment starts with `#`, not `/*`"))
             }
             Event::Scalar(text, style, ..) if style != ScalarStyle::Plain || !text.is_empty() => {
-                Ok(text.into_owned())
+                Ok(text)
             }
             other => Err(self.unexpected(&other, "a value")),
         }
@@ -160,7 +199,7 @@ impl<'t> Events<'t> {
 
     /// Text to keep, without the spare capacity that the parser gives it.
     pub fn name(&mut self) -> Result<Box<str>, Error> {
-        Ok(self.text()?.as_str().into())
+        Ok((*self.text()?).into())
     }
 
     /// Like [`Self::name`], for a value in a mapping of `K`.
@@ -173,7 +212,8 @@ impl<'t> Events<'t> {
         while is_bare
             && self.ahead.1.start.line() == self.taken.end.line()
             && matches!(self.peek(), Event::Scalar(it, ScalarStyle::Plain, ..) if K::parse(it).is_none())
-            && matches!(self.parser.peek(), Some(Ok((Event::Scalar(it, ScalarStyle::Plain, ..), _))) if it.is_empty())
+            && let Source::Yaml(parser) = &mut self.source
+            && matches!(parser.peek(), Some(Ok((Event::Scalar(it, ScalarStyle::Plain, ..), _))) if it.is_empty())
         {
             let gap = self
                 .ahead
@@ -181,14 +221,15 @@ impl<'t> Events<'t> {
                 .start
                 .col()
                 .saturating_sub(self.taken.end.col());
-            text.push(',');
-            text.extend((1..gap).map(|_| ' '));
-            text += &self.text()?;
+            let joined = text.to_mut();
+            joined.push(',');
+            joined.extend((1..gap).map(|_| ' '));
+            joined.push_str(&self.text()?);
             let piece = self.taken;
             self.next()?;
             self.taken = piece;
         }
-        Ok(text.as_str().into())
+        Ok((*text).into())
     }
 
     pub fn parsed<T: FromStr<Err = Error>>(&mut self) -> Result<T, Error> {

@@ -3,6 +3,7 @@
 use saphyr_parser::Event;
 
 use super::events::{Events, read_name};
+use super::one_per_line;
 use super::symbols::read_symbol;
 use crate::error::fail;
 use crate::keys::{LibraryKey, TargetKey, VersionKey};
@@ -20,6 +21,9 @@ pub(crate) fn read(
         fail!("this is not an ELF file, and IFS text is limited to 256 MiB");
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if let Some(interface) = read_by_lines(&text).filter(|_| !malformed) {
+        return Ok(interface);
+    }
     let mut events = Events::new(&text);
     open_document(&mut events)?;
     if malformed {
@@ -29,19 +33,27 @@ pub(crate) fn read(
     }
 
     let interface = read_library(&mut events)?;
-    if events.next().is_err() || *events.peek() != Event::StreamEnd {
+    if !events.is_at_end() {
         warnings.push(Warning::LaterDocuments(name.to_owned()));
     }
     Ok(interface)
 }
 
+fn read_by_lines(text: &str) -> Option<Interface<'static>> {
+    let (head, symbols) = one_per_line::split(text)?;
+    let mut events = Events::new(&head);
+    open_document(&mut events).ok()?;
+    let interface = read_library(&mut events).ok()?;
+    events.is_at_end().then_some(Interface {
+        symbols,
+        ..interface
+    })
+}
+
 /// Goes to the document's mapping, and checks its tag.
 fn open_document(events: &mut Events) -> Result<(), Error> {
-    while matches!(
-        events.peek(),
-        Event::Nothing | Event::StreamStart | Event::DocumentStart(_)
-    ) && events.next().is_ok()
-    {}
+    // Text that is not YAML gets the message below.
+    let _ = events.open();
     let tag = match events.peek() {
         Event::MappingStart(_, Some(tag)) | Event::Scalar(.., Some(tag)) => tag.to_string(),
         _ => fail!("this is neither an ELF file nor IFS text, which starts with `--- !ifs-v1`"),
@@ -97,13 +109,13 @@ fn read_target(events: &mut Events, target: &mut Target) -> Result<(), Error> {
         return Ok(());
     }
     if let Event::Scalar(..) = events.peek() {
-        target.triple = Some(events.text()?);
+        target.triple = Some(events.text()?.into());
         return Ok(());
     }
     let mut mapping = events.mapping("a triple or a mapping")?;
     while let Some(key) = events.key(&mut mapping)? {
         match key {
-            TargetKey::ObjectFormat => target.object_format = Some(events.text()?),
+            TargetKey::ObjectFormat => target.object_format = Some(events.text()?.into()),
             TargetKey::Arch => target.arch = Some(events.parsed()?),
             TargetKey::Endianness => target.endianness = Some(events.parsed()?),
             TargetKey::BitWidth => target.bit_width = Some(events.parsed()?),

@@ -46,7 +46,7 @@ fn is_identifier_byte(byte: u8) -> bool {
 }
 
 /// The common case. With no early exit, the loop is vectorised.
-fn is_identifier(text: &str) -> bool {
+pub(super) fn is_identifier(text: &str) -> bool {
     text.bytes()
         .fold(true, |all, byte| all & is_identifier_byte(byte))
 }
