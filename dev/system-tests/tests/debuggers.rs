@@ -278,7 +278,11 @@ fn reads_a_library_that_is_loaded_later(debugger: Debugger) {
     let plugin = Build::new(&Package::cdylib("plugin", PLUGIN)).build();
     let host = Build::new(&Package::bin("host", HOST)).build();
     let shown = locals(debugger.session(&host, 2).env("PLUGIN", plugin.path()));
-    assert!(shown["state"].starts_with("plugin 11 "), "{shown:?}");
+    let state = shown.get("state");
+    assert!(
+        state.is_some_and(|it| it.starts_with("plugin 11 ")),
+        "{shown:?}"
+    );
 }
 
 fn with_v0_symbols(build: Build) -> Build {

@@ -84,7 +84,8 @@ impl Build {
         });
         let flags = flags
             .into_iter()
-            .filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
+            .filter(|(_, is_set)| *is_set)
+            .map(|(flag, _)| flag.into());
         options.chain(flags).collect()
     }
 }
