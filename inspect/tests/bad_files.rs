@@ -143,10 +143,10 @@ fn the_magic_bytes_alone_are_no_set() {
 
 #[test]
 fn newer_format() {
-    let file = patched("x86_64-rela.so", |bytes| replace(bytes, &head(1), &head(3)));
+    let file = patched("x86_64-rela.so", |bytes| replace(bytes, &head(1), &head(4)));
     assert_refused(
         file.path(),
-        "the binary uses version 3 of linkage's format, and this reader knows version 2; update",
+        "the binary uses version 4 of linkage's format, and this reader knows version 3; update",
     );
 
     let file = patched("x86_64-rela.so", |bytes| {

@@ -118,7 +118,11 @@ impl Set {
                 let tag = address.wrapping_add(Descriptor::size(memory.abi()) as u64);
                 Some(registries::tag(memory, tag)?)
             }
-            Some(0) => return Err(Error::damaged("a descriptor has version 0")),
+            Some(version @ (0 | unloaded::VERSION)) => {
+                return Err(Error::damaged(format!(
+                    "a descriptor has version {version}"
+                )));
+            }
             Some(version) => {
                 return Err(Error::TooNew {
                     version: version.into(),
