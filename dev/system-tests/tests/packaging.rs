@@ -107,8 +107,9 @@ fn a_program_runs_against_the_packaged_crates() {
         .succeed()
         .stdout;
     let (_, version) = version.trim().rsplit_once('@').unwrap();
-    let [library, macros, wasi] =
-        ["linkage-attr", "linkage-attr-macros", "linkage-attr-wasi"].map(|name| {
+    let [library, macros, scripts, wasi] =
+        ["", "-macros", "-scripts", "-wasi"].map(|suffix| {
+            let name = format!("linkage-attr{suffix}");
             let archive = format!("package/{name}-{version}.crate");
             Command::new("tar")
                 .current_dir(scratch)
@@ -119,7 +120,8 @@ fn a_program_runs_against_the_packaged_crates() {
 
     assert!(library.join("include/linkage.h").is_file());
     assert!(wasi.join("liblinkage_start.a").is_file());
-    for folder in [&library, &macros, &wasi] {
+    assert!(scripts.join("src/linkage.default_handler.x").is_file());
+    for folder in [&library, &macros, &scripts, &wasi] {
         assert_is_presented(folder);
     }
 
@@ -128,6 +130,7 @@ fn a_program_runs_against_the_packaged_crates() {
          [patch.crates-io]
          linkage-attr = {{ path = {library:?} }}
          linkage-attr-macros = {{ path = {macros:?} }}
+         linkage-attr-scripts = {{ path = {scripts:?} }}
          linkage-attr-wasi = {{ path = {wasi:?} }}"
     );
     assert_consumer_runs("from-packages", scratch, &manifest);

@@ -43,7 +43,7 @@ pub fn library_copy(version: &str) -> TempDir {
     Command::new("cp")
         .current_dir(repository())
         .arg("-r")
-        .args("Cargo.toml README.md docs include macros src wasi".split(' '))
+        .args("Cargo.toml README.md docs include macros scripts src wasi".split(' '))
         .arg(copy.path())
         .succeed();
     let manifest = copy.path().join("Cargo.toml");

@@ -240,3 +240,17 @@ fn no_two_texts_are_escaped_alike() {
     assert_eq!(plain("Ä.b"), ".c4..2e.b");
     assert_eq!(readable("a \"{%"), "a %22%%7b%%25%");
 }
+
+#[test]
+fn a_targets_name_tells_a_cortex_m_from_other_arm_cores() {
+    for (target, expected) in [
+        (Some("thumbv6m-none-eabi"), true),
+        (Some("thumbv8m.main-none-eabihf"), true),
+        (Some("board.json"), true),
+        (None, true),
+        (Some("thumbv4t-none-eabi"), false),
+        (Some("armv7r-none-eabi"), false),
+    ] {
+        assert_eq!(super::may_be_cortex_m(target), expected, "{target:?}");
+    }
+}

@@ -14,14 +14,6 @@ use crate::pages::{Page, files, rustdoc};
 /// What we wrote of one of rustdoc's pages. The rest comes from rustdoc and from the standard library.
 const OUR_PROSE: &str = ".top-doc .docblock, #implementations-list .docblock, .variants .docblock, .methods .docblock, .item-table dd";
 
-/// Links from pages outside the guide to files that no package can ship. Name such a file without a link instead.
-const ONLY_IN_THE_REPOSITORY: [&str; 4] = [
-    "docs/development.md: ../dev/macho-loader/README.md",
-    "docs/performance.md: ../examples/firmware-handlers/README.md",
-    "docs/stubs.md: ../examples/plugins",
-    "docs/stubs.md: ../inspect/tests/fixtures/stubs/every-key.ifs",
-];
-
 /// The dead links within the elements `scope` of `pages`. No link may leave the folder `root`.
 fn dead_links(root: &Path, pages: &[PathBuf], scope: &str) -> Vec<String> {
     let root = root.canonicalize().unwrap();
@@ -127,7 +119,6 @@ fn in_the_packages() {
             .succeed();
         dead.extend(dead_markdown_links(unpacked.path()));
     }
-    dead.retain(|link| !ONLY_IN_THE_REPOSITORY.contains(&link.as_str()));
     assert_none(&dead);
 }
 

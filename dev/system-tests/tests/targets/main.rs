@@ -6,6 +6,7 @@ mod classes;
 mod constants;
 mod emscripten;
 mod folding;
+mod generic;
 mod macos;
 mod matrix;
 mod portable;
