@@ -454,3 +454,18 @@ fn no_order_is_suggested_where_it_would_not_help() {
     static ROOMY: Set<Roomy>;
     assert_eq!(layout("ROOMY")[0]["reordering"], Value::Null);
 }
+
+#[test]
+fn a_table_that_is_too_large_to_keep_is_printed_whole() {
+    static LONG: [u8; 900_000] = [255; 900_000];
+    #[linkage::set]
+    static LARGE: linkage::OrderedSet<(u8, &[u8])>;
+    macro_rules! entries {
+        ($($number:literal)*) => { $(linkage::submit!(LARGE, ($number, &LONG), order = $number);)* };
+    }
+    entries!(1 2 3 4 5 6);
+    let table = table("dump", "LARGE");
+    let rows = table.lines().skip(1).filter(|row| row.len() > 4_500_000);
+    let numbers = rows.map(|row| &row[row.find('(').unwrap()..][1..2]);
+    assert_eq!(Vec::from_iter(numbers), ["1", "2", "3", "4", "5", "6"]);
+}

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use crate::table::Table;
 use crate::{measure, repository};
 
-const SIZES: [u32; 3] = [10, 100_000, 1_000_000];
+const SIZES: [u32; 3] = [10, 10_000, 100_000];
 const RUNS: usize = 5;
 
 /// Each takes the file after its first word.
@@ -111,7 +111,7 @@ fn least_cost(command: &mut Command) -> Result<Cost> {
     Ok(least)
 }
 
-/// rustc would take far too long over a million entries, so they come from assembly, as C's may.
+/// rustc would take far too long over so many entries, so they come from assembly, as C's may.
 fn build(entries: u32) -> Result<PathBuf> {
     let scratch = repository().join("target/benchmark/inspect");
     let name = format!("suite_{entries}");

@@ -9,7 +9,6 @@ mod machine;
 mod measure;
 mod methods;
 mod package;
-mod ratio;
 mod registry;
 mod source;
 mod stub;

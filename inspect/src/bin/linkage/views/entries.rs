@@ -1,7 +1,7 @@
 //! A set's entries.
 //!
-//! They are decoded twice, first to check and measure them. So memory does not grow with the set, and an error
-//! never follows half an answer.
+//! They are checked and measured before any is printed, so that an error never follows half an answer. A table is
+//! kept meanwhile if it is small; otherwise they are decoded again, so that memory does not grow with the set.
 
 use linkage_inspect::text::Escaped;
 use linkage_inspect::types::{Type, Types};
@@ -11,6 +11,9 @@ use serde::{Serialize, Serializer};
 
 use crate::output::outcome::{Failure, remark};
 use crate::output::{Columns, Output};
+
+/// The most bytes of a table to keep.
+const LARGEST_KEPT: usize = 16 << 20;
 
 /// How entries are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +35,8 @@ pub struct Checked<'a> {
     has_origins: bool,
     has_trait_objects: bool,
     columns: Columns,
+    /// The cells, each with a line feed after it. They hold none, as values are shown escaped.
+    kept: Option<String>,
 }
 
 impl<'a> Checked<'a> {
@@ -49,12 +54,18 @@ impl<'a> Checked<'a> {
                 && (0..contents.entries().len()).any(|index| contents.origin(index).is_some()),
             has_trait_objects: names_trait_object(set),
             columns: Columns::default(),
+            kept: Some(String::new()),
         };
         for entry in contents.entries() {
             let entry = entry?;
             this.has_trait_objects |= is_trait_object(&entry.value);
             if form == Form::Table {
-                this.columns.measure(&this.cells(entry));
+                let cells = this.cells(entry);
+                this.columns.measure(&cells);
+                this.kept.take_if(|kept| kept.len() > LARGEST_KEPT);
+                if let Some(kept) = &mut this.kept {
+                    kept.extend(cells.iter().flat_map(|cell| [cell, "\n"]));
+                }
             }
         }
         // The origins come last, so their width does not matter.
@@ -80,9 +91,21 @@ impl<'a> Checked<'a> {
     }
 
     pub fn write_table(&self, output: &mut Output) -> Result<(), Failure> {
-        output.headings(&self.columns, &self.headings())?;
-        for (index, entry) in self.contents.entries().enumerate() {
-            let mut cells = self.cells(entry?);
+        let headings = self.headings();
+        output.headings(&self.columns, &headings)?;
+        let mut kept = self.kept.as_ref().map(|kept| kept.split('\n'));
+        let mut entries = self.contents.entries();
+        for index in 0..entries.len() {
+            let mut cells: Vec<_> = match &mut kept {
+                Some(kept) => kept
+                    .take(headings.len() - usize::from(self.has_origins))
+                    .map(str::to_owned)
+                    .collect(),
+                None => entries
+                    .next()
+                    .transpose()?
+                    .map_or_else(Vec::new, |entry| self.cells(entry)),
+            };
             cells.extend(self.contents.origin(index).map(|origin| origin.to_string()));
             output.row(&self.columns, &cells)?;
         }
