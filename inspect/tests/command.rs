@@ -77,13 +77,9 @@ fn the_readme_lists_the_tests_of_the_harness_example() {
         "README.md",
         "linkage dump target/debug/examples/test_harness TESTS",
     );
-    // A plain set promises no order. The later columns name lines of the example, which the README may omit.
-    let [printed, documented] = [&printed, &documented].map(|text| {
-        BTreeSet::from_iter(
-            text.lines()
-                .map(|row| Vec::from_iter(row.split_whitespace().take(2))),
-        )
-    });
+    // A plain set promises no order.
+    let [printed, documented] =
+        [&printed, &documented].map(|text| BTreeSet::from_iter(text.lines()));
     assert_eq!(printed, documented);
 }
 

@@ -44,7 +44,11 @@ impl Layout {
         };
         let (first, capacity) = (reference / WORD, if reference == 0 { 2 } else { 0 });
         match borrowed[first] == owned[first] && borrowed[first + 1] == owned[first + 1] {
-            true => Some(Self { reference, capacity: capacity * WORD, borrowed: borrowed[capacity] }),
+            true => Some(Self {
+                reference,
+                capacity: capacity * WORD,
+                borrowed: borrowed[capacity],
+            }),
             false => None,
         }
     }

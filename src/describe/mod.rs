@@ -17,7 +17,8 @@ use niche::Niche;
 /// A type whose layout tools can read from a binary. [Derive](macro@crate::Describe) it.
 ///
 /// A set of such a type picks the description up. `linkage dump` then decodes its entries, and
-/// `for_each_image` can prove that a [plugin](crate::guide::plugins) agrees about them.
+/// `for_each_image` can prove that a [plugin](crate::guide::plugins) agrees about them. `Cow<str>` and `Cow<[T]>` implement
+/// it with the `alloc` feature.
 ///
 /// ```
 /// #[derive(linkage::Describe)]

@@ -35,7 +35,8 @@ unsafe impl Describe for Duration {
         summary: Text::of("{secs} s {nanos} ns"),
         ..Type::of::<Self>(Shape::Struct, "core::time::Duration")
     });
-    const NICHE: Option<Niche> = Niche::among::<Self>(&[(DURATION.1, Niche::new(size_of::<u32>(), 0))]);
+    const NICHE: Option<Niche> =
+        Niche::among::<Self>(&[(DURATION.1, Niche::new(size_of::<u32>(), 0))]);
     const HAS_LIFETIMES: bool = false;
 }
 

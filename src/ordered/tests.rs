@@ -317,11 +317,8 @@ fn keys_of_every_pattern_get_a_hash_table() {
                 std::ptr::null()
             };
             // SAFETY: the table was built from such keys.
-            assert_eq!(
-                unsafe { table.find::<K>(key.as_query()) },
-                Some(expected),
-                "{key:?}"
-            );
+            let found = unsafe { table.find::<K>(key.as_query()) };
+            assert_eq!(found, Some(expected), "{key:?}");
         }
     }
     for shift in (0..54).step_by(3) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use linkage_testkit::targets::{Target, run_with_windows_dylibs};
+use linkage_testkit::targets::run_with_windows_dylibs;
 use linkage_testkit::{Build, Linker, Package, Profile, Run, repository};
 use serde_json::Value;
 

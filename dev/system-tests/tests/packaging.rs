@@ -107,16 +107,15 @@ fn a_program_runs_against_the_packaged_crates() {
         .succeed()
         .stdout;
     let (_, version) = version.trim().rsplit_once('@').unwrap();
-    let [library, macros, scripts, wasi] =
-        ["", "-macros", "-scripts", "-wasi"].map(|suffix| {
-            let name = format!("linkage-attr{suffix}");
-            let archive = format!("package/{name}-{version}.crate");
-            Command::new("tar")
-                .current_dir(scratch)
-                .args(["-xzf", &archive])
-                .succeed();
-            scratch.join(format!("{name}-{version}"))
-        });
+    let [library, macros, scripts, wasi] = ["", "-macros", "-scripts", "-wasi"].map(|suffix| {
+        let name = format!("linkage-attr{suffix}");
+        let archive = format!("package/{name}-{version}.crate");
+        Command::new("tar")
+            .current_dir(scratch)
+            .args(["-xzf", &archive])
+            .succeed();
+        scratch.join(format!("{name}-{version}"))
+    });
 
     assert!(library.join("include/linkage.h").is_file());
     assert!(wasi.join("liblinkage_start.a").is_file());

@@ -184,19 +184,19 @@ fn bare_metal() {
         &[
             (
                 r#"#[linkage::linkage(section = "state")] static mut A: u32 = 1;"#,
-                "start-up code does not initialise",
+                "could hold garbage",
             ),
             (
                 r#"#[linkage::linkage(section = "state")] static A: core::sync::atomic::AtomicU8 = core::sync::atomic::AtomicU8::new(1);"#,
-                "interior_mutability_needs_unsafe",
+                "could hold garbage",
             ),
             (
                 r#"#[linkage::linkage(section = ".sdata")] static mut A: u32 = 1;"#,
-                "start-up code does not initialise",
+                "could hold garbage",
             ),
             (
                 r#"#[linkage::linkage(section = ".uninit.a")] static A: u32 = 1;"#,
-                "start-up code does not initialise",
+                "could hold garbage",
             ),
             (
                 r#"#[linkage::linkage(section = ".vector_table.a")] static A: u32 = 1;"#,
@@ -204,7 +204,7 @@ fn bare_metal() {
             ),
         ],
         &[
-            r#"#[linkage::linkage(section = "params")] static A: u32 = 1;"#,
+            r#"#[linkage::linkage(section = ".rodata.a")] static A: u32 = 1;"#,
             r#"#[linkage::linkage(section = ".data.a")] static mut A: u32 = 1;"#,
             r#"#[linkage::linkage(unsafe, section = "state")] static mut A: u32 = 1;"#,
             r#"#[linkage::linkage(section = "state")] static mut A: core::mem::MaybeUninit<u32> = core::mem::MaybeUninit::uninit();"#,

@@ -15,14 +15,16 @@ impl Image {
     /// The same, with each table as often as it is described.
     pub(crate) fn all_sets(&self) -> Result<Vec<Set>> {
         if self.has_sets_in_flash() && self.note_sections().next().is_none() {
-            return Err(Error::Unsupported(
-                "this firmware has sets, but `.linkage.notes`, which describes them, has been stripped; \
-                 read the file that the linker wrote, or strip with `--keep-section=.linkage.notes`"
-                    .to_owned(),
-            ));
+            return Err(stripped("this firmware has sets, but"));
         }
         let notes = Unloaded::parse(self.abi, self.note_sections())?;
-        Set::all_with_notes(self, self.descriptor_candidates(), notes)
+        let sets = Set::all_with_notes(self, self.descriptor_candidates(), notes)?;
+        if sets.is_empty() && self.sections.is_empty() {
+            return Err(stripped(
+                "this file shows no sets, and has no section headers. If it is firmware,",
+            ));
+        }
+        Ok(sets)
     }
 
     /// The link-time addresses at which loaded data starts like a descriptor.
@@ -35,4 +37,11 @@ impl Image {
                     .map(move |offset| address + offset as u64)
             })
     }
+}
+
+fn stripped(lead: &str) -> Error {
+    Error::Unsupported(format!(
+        "{lead} `.linkage.notes`, which describes them, has been stripped; read the file that the linker wrote, \
+         or strip with `--keep-section=.linkage.notes`"
+    ))
 }

@@ -5,7 +5,7 @@
 use std::process::Command;
 
 use linkage_testkit::targets::{Target, conformance};
-use linkage_testkit::{Artifact, Build, Linker, Profile, Run, for_targets};
+use linkage_testkit::{Artifact, Build, Linker, Profile, Run, for_targets, linkage_tool};
 use serde_json::{Value, json};
 
 use crate::support::{json, linkage, objcopy};
@@ -170,14 +170,22 @@ fn stripped() {
 
 #[test]
 fn without_section_headers() {
-    for target in [Target::Native, Target::CortexM3] {
-        let file = objcopy(
+    let stripped = |target| {
+        objcopy(
             &conformance::build(target, Profile::FatLto),
             "--strip-sections",
-        );
-        assert_sets(&file);
-        assert_routines(&file);
-    }
+        )
+    };
+    let file = stripped(Target::Native);
+    assert_sets(&file);
+    assert_routines(&file);
+
+    let firmware = stripped(Target::CortexM3);
+    let listed = Command::new(linkage_tool())
+        .arg("list")
+        .arg(firmware.path())
+        .finish();
+    listed.assert_tool_error("has been stripped");
 }
 
 #[test]

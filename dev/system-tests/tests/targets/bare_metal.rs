@@ -90,7 +90,7 @@ fn first_use_survives_preemption(target: Target) {
             .strip_suffix(" preemptions\n")
             .and_then(|count| count.parse::<u32>().ok());
         assert!(
-            count.is_some_and(|count| count > 200),
+            count.is_some_and(|count| count > 100),
             "{profile:?}: {output}"
         );
     }

@@ -31,13 +31,19 @@ for_targets! { every_instance_is_placed:
 }
 
 fn every_instance_is_placed(target: Target) {
-    let package = conformance::on_shell("instances", PROGRAM).dependency(&Package::lib("library", LIBRARY));
+    let library = match target {
+        Target::Aarch64MacOs => LIBRARY.replace("hot", "__TEXT,hot"),
+        _ => LIBRARY.to_owned(),
+    };
+    let package =
+        conformance::on_shell("instances", PROGRAM).dependency(&Package::lib("library", &library));
     for profile in [Profile::Dev, Profile::FatLto] {
         let build = target.configure(Build::new(&package)).profile(profile);
         let program = build.rustflag("-Cstrip=none").build();
         let binary = program.binary();
         let mut instances = binary.symbols();
-        instances.retain(|symbol| symbol.name.contains("instance_") && symbol.name.contains("library"));
+        instances
+            .retain(|symbol| symbol.name.contains("instance_") && symbol.name.contains("library"));
         let sections = Vec::from_iter(instances.iter().map(|symbol| &symbol.section));
         assert_eq!(sections, ["hot"; 4], "{profile:?}");
         if target != Target::Aarch64MacOs {

@@ -147,7 +147,7 @@ fn check_constructors(image: &Image) {
     assert_eq!(code.kind, SectionKind::Text);
     for target in targets {
         let is_ours = [
-            "linkage::routines::init::trigger",
+            "linkage::routines::loaded::init::trigger",
             "lifecycle",
             "collections",
         ]

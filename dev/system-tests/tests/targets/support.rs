@@ -34,7 +34,7 @@ fn library_for(target: &str, source: &str) -> Build {
 #[test]
 fn an_unknown_system_can_place_items() {
     let source = r#"
-        #[linkage::linkage(section = "own_data", used, align = 8)] static ID: [u8; 6] = *b"marked";
+        #[linkage::linkage(unsafe, section = "own_data", used, align = 8)] static ID: [u8; 6] = *b"marked";
         #[linkage::linkage(section = "own_code", used)] fn run() {}"#;
     for target in PLACEMENT_ONLY {
         let binary = library_for(target, source).build().binary();
