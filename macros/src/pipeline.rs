@@ -64,13 +64,7 @@ fn process(cx: Option<&Context>, applied: Applied, turn: Turn, tokens: TokenStre
             return errors.before(tokens);
         }
     };
-    let finish = |output| {
-        if is_wrapped {
-            opaque::unwrapped(output)
-        } else {
-            output
-        }
-    };
+    let finish = |output| opaque::unwrapped(output, is_wrapped);
 
     let mut markers = Vec::new();
     if let Some(attributes) = item.attributes() {
@@ -222,10 +216,8 @@ pub fn describe(item: TokenStream) -> TokenStream {
     match Described::parse(item, &mut errors) {
         Ok(input) => {
             let is_describable = validate::describe::check(&input, &mut errors);
-            errors.before(opaque::unwrapped(expand::describe::expand(
-                &input,
-                is_describable,
-            )))
+            let output = expand::describe::expand(&input, is_describable);
+            errors.before(opaque::unwrapped(output, input.is_wrapped))
         }
         Err(error) => error.into_compile_error(),
     }

@@ -51,7 +51,9 @@ pub unsafe trait Describe: Sized {
     #[doc(hidden)]
     const TYPE: TypeRef;
     #[doc(hidden)]
-    const NICHE: Option<Niche> = None;
+    const PARTS: Parts = &[];
+    #[doc(hidden)]
+    const NICHE: Option<Niche> = Niche::among::<Self>(Self::PARTS);
     /// Whether it may have a lifetime, even `'static`, outside a `PhantomData`. Of a struct or enum only the
     /// arguments count.
     #[doc(hidden)]
@@ -61,11 +63,19 @@ pub unsafe trait Describe: Sized {
     const SHOWS_LIFETIMES: bool = false;
 }
 
+/// The offset and the niche of each field of a struct.
+pub type Parts = &'static [(usize, Option<Niche>)];
+
+/// The offset of the field at `index`.
+pub const fn offset<T: Describe>(index: usize) -> usize {
+    T::PARTS[index].0
+}
+
 pub(crate) mod support {
     pub use super::builtin::{FUNCTION_NICHE, integer};
     pub use super::lifetimes::{Ask, Equal, Meets, Unmet};
     pub use super::niche::{Niche, tag_of};
-    pub use super::{Enclosing, Named, Probe, Undescribed};
+    pub use super::{Enclosing, Named, Parts, Probe, Undescribed, offset};
 }
 
 /// `Probe::<T>::TYPE` is the description of a concrete `T`, or null: an inherent constant wins over a

@@ -16,14 +16,17 @@ use crate::parse::reference::{Purpose, Reference, Subject};
 /// Macros that a function could be named after, and that users have in scope without naming them: from the
 /// standard library's prelude, or by a glob from a logging crate. A second macro of such a name would make
 /// every use of it ambiguous.
-const TAKEN: &str = "assert assert_eq assert_ne bench cfg column compile_error concat dbg debug_assert \
-    debug_assert_eq debug_assert_ne derive env eprint eprintln file format format_args global_allocator include include_bytes include_str line matches \
-    module_path option_env panic print println stringify test thread_local todo unimplemented unreachable vec \
-    write writeln log trace debug info warn error event span";
+#[rustfmt::skip]
+const TAKEN: &[&str] = &[
+    "assert", "assert_eq", "assert_ne", "bench", "cfg", "column", "compile_error", "concat", "dbg", "debug_assert",
+    "debug_assert_eq", "debug_assert_ne", "derive", "env", "eprint", "eprintln", "file", "format", "format_args",
+    "global_allocator", "include", "include_bytes", "include_str", "line", "matches", "module_path", "option_env",
+    "panic", "print", "println", "stringify", "test", "thread_local", "todo", "unimplemented", "unreachable", "vec",
+    "write", "writeln", "log", "trace", "debug", "info", "warn", "error", "event", "span",
+];
 
 fn is_taken(name: &Ident) -> bool {
-    let label = label(name);
-    TAKEN.split_whitespace().any(|taken| taken == label)
+    TAKEN.contains(&label(name).as_str())
 }
 
 /// The name of the macro of a function or a weak static. A static whose name is not ASCII is itself an

@@ -156,7 +156,7 @@ pub fn detached_expression(expression: TokenStream, own: &TokenStream) -> TokenS
 /// A type as people write it. The compiler's own spacing differs between releases.
 pub fn spelling(ty: &dyn ToTokens) -> String {
     let mut text = String::new();
-    spell(opaque::unwrapped(ty.to_token_stream()), &mut text);
+    spell(opaque::unwrapped(ty.to_token_stream(), true), &mut text);
     text.trim().replace("  ", " ")
 }
 

@@ -18,6 +18,8 @@ pub struct Described {
     pub repr: Repr,
     pub summary: Option<LitStr>,
     pub has_deprecated_part: bool,
+    /// Whether its types hold the wrappers of [`opaque`].
+    pub is_wrapped: bool,
 }
 
 pub enum Data {
@@ -55,10 +57,10 @@ fn lists(attributes: &[Attribute], name: &str) -> Vec<Piece> {
 }
 
 impl Described {
-    /// Its types hold the wrappers of [`opaque`].
     pub fn parse(tokens: TokenStream, errors: &mut Errors) -> syn::Result<Self> {
         let has_deprecated_part = mention(&tokens, "deprecated").is_some();
-        let input: DeriveInput = syn::parse2(opaque::wrapped(&fragments::tokens(tokens)).0)?;
+        let (tokens, is_wrapped) = opaque::wrapped(&fragments::tokens(tokens));
+        let input: DeriveInput = syn::parse2(tokens)?;
         let parameters = Parameters::parse(
             lists(&input.attrs, "describe"),
             &["summary = \"{id}: {name}\""],
@@ -91,6 +93,7 @@ impl Described {
             repr: Repr::parse(&input.attrs),
             summary: parameters.literal("summary", errors),
             has_deprecated_part,
+            is_wrapped,
         })
     }
 

@@ -117,9 +117,10 @@ fn is_generic_argument(written: &[TokenTree], wrapped: &TokenStream) -> bool {
     is_one_word || syn::parse2::<syn::GenericArgument>(wrapped.clone()).is_ok()
 }
 
-/// `output` without the wrappers.
-pub fn unwrapped(output: TokenStream) -> TokenStream {
-    unwrap_all(output.clone()).unwrap_or(output)
+/// `output` without the wrappers, if its input got any.
+pub fn unwrapped(output: TokenStream, is_wrapped: bool) -> TokenStream {
+    let changed = is_wrapped.then(|| unwrap_all(output.clone()));
+    changed.flatten().unwrap_or(output)
 }
 
 /// `None` if there is no wrapper. Such a level is not rebuilt, so its fragments keep their meaning.

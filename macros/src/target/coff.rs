@@ -97,9 +97,12 @@ impl Format for Coff {
     }
 
     fn role(&self, name: &str) -> Result<Role, &'static str> {
-        const RESERVED: &str = ".CRT .tls .ctors* .dtors* .idata .edata .didat .pdata .xdata .sxdata .reloc \
-            .rsrc .drectve .debug* .eh_fram* .gfids .giats .00cfg .init .fini .glue_7* .gcc_exc .jcr .stab* \
-            .endjunk .vectors .lk*";
+        #[rustfmt::skip]
+        const RESERVED: &[&str] = &[
+            ".CRT", ".tls", ".ctors*", ".dtors*", ".idata", ".edata", ".didat", ".pdata", ".xdata", ".sxdata",
+            ".reloc", ".rsrc", ".drectve", ".debug*", ".eh_fram*", ".gfids", ".giats", ".00cfg", ".init", ".fini",
+            ".glue_7*", ".gcc_exc", ".jcr", ".stab*", ".endjunk", ".vectors", ".lk*",
+        ];
         if name.contains(',') {
             return Err(
                 "this is a Mach-O name, and the target is COFF; choose a name for each with `cfg_attr`",
@@ -109,14 +112,14 @@ impl Format for Coff {
                 "a Windows image keeps only 8 bytes of a section's name, up to any `$`; choose a shorter one for this target with `cfg_attr`",
             );
         }
-        let is = |families| is_in(name, '$', families);
+        let is = |families: &[&str]| is_in(name, '$', families);
         Ok(match () {
             () if is(RESERVED) => Role::Reserved,
             // MinGW's linker script also takes `.text.*` into `.text`.
-            () if is(".text .text.*") => Role::Code,
-            () if is(".rdata") => Role::ReadOnly,
-            () if is(".data .data2") => Role::Data,
-            () if is(".bss") => Role::Uninitialised,
+            () if is(&[".text", ".text.*"]) => Role::Code,
+            () if is(&[".rdata"]) => Role::ReadOnly,
+            () if is(&[".data", ".data2"]) => Role::Data,
+            () if is(&[".bss"]) => Role::Uninitialised,
             () => Role::Custom,
         })
     }

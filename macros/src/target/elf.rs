@@ -66,12 +66,17 @@ impl Elf {
 }
 
 /// The sections that a loader, a linker, a runtime or we interpret.
-const RESERVED: &str = ".init_array* .fini_array* .preinit_array* .ctors .dtors .init .fini .jcr .tdata .tbss \
-    .tcommon .got .got1 .got2 .plt .iplt .igot .toc .toc1 .tocbss .opd .glink .sfpr .branch_lt .fixup .stub \
-    .glue_7 .glue_7t .vfp11_veneer .v4_bx .dynamic .dynsym .dynstr .dynbss .dynlbss .dynsbss .scommon COMMON \
-    LARGE_COMMON .interp .hash .gnu* .rel .rela .relr .eh_frame* .sframe .gcc_except_table .exception_ranges* \
-    .ARM .PPC .MIPS .riscv .symtab .strtab .shstrtab .debug* .zdebug* .line .stab* .ctf .comment .note* .rustc \
-    .llvm* __llvm* __libc_* .vector_table .vectors .isr_vector .trap .stack .heap linkage_* .linkage";
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    ".init_array*", ".fini_array*", ".preinit_array*", ".ctors", ".dtors", ".init", ".fini", ".jcr", ".tdata",
+    ".tbss", ".tcommon", ".got", ".got1", ".got2", ".plt", ".iplt", ".igot", ".toc", ".toc1", ".tocbss", ".opd",
+    ".glink", ".sfpr", ".branch_lt", ".fixup", ".stub", ".glue_7", ".glue_7t", ".vfp11_veneer", ".v4_bx", ".dynamic",
+    ".dynsym", ".dynstr", ".dynbss", ".dynlbss", ".dynsbss", ".scommon", "COMMON", "LARGE_COMMON", ".interp", ".hash",
+    ".gnu*", ".rel", ".rela", ".relr", ".eh_frame*", ".sframe", ".gcc_except_table", ".exception_ranges*", ".ARM",
+    ".PPC", ".MIPS", ".riscv", ".symtab", ".strtab", ".shstrtab", ".debug*", ".zdebug*", ".line", ".stab*", ".ctf",
+    ".comment", ".note*", ".rustc", ".llvm*", "__llvm*", "__libc_*", ".vector_table", ".vectors", ".isr_vector",
+    ".trap", ".stack", ".heap", "linkage_*", ".linkage",
+];
 
 /// The sections whose names sort on either side of that of the set `name`.
 fn neighbours(name: &str) -> [String; 2] {
@@ -200,20 +205,20 @@ impl Format for Elf {
                 "this is a Mach-O name, and the target is ELF; choose a name for each with `cfg_attr`",
             );
         }
-        let is = |families| is_in(name, '.', families);
+        let is = |families: &[&str]| is_in(name, '.', families);
         Ok(match () {
             () if is(RESERVED) => Role::Reserved,
-            () if is(".text .ltext") => Role::Code,
-            () if is(".rodata .rodata1 .srodata .lrodata .sdata2") || name.contains(".rel.ro") => {
+            () if is(&[".text", ".ltext"]) => Role::Code,
+            () if is(&[".rodata", ".rodata1", ".srodata", ".lrodata", ".sdata2"]) || name.contains(".rel.ro") => {
                 Role::ReadOnly
             }
-            () if is(".data") => Role::Data,
-            () if is(".bss") => Role::Zeros,
-            () if is(".noinit .uninit .lbss .sbss2") => Role::Uninitialised,
+            () if is(&[".data"]) => Role::Data,
+            () if is(&[".bss"]) => Role::Zeros,
+            () if is(&[".noinit", ".uninit", ".lbss", ".sbss2"]) => Role::Uninitialised,
             // Start-up code in flash need not know the names below.
             () if !self.is_hosted() => Role::CustomUnfilled,
-            () if is(".data1 .sdata .ldata") => Role::Data,
-            () if is(".sbss") => Role::Zeros,
+            () if is(&[".data1", ".sdata", ".ldata"]) => Role::Data,
+            () if is(&[".sbss"]) => Role::Zeros,
             () => Role::Custom,
         })
     }

@@ -62,11 +62,17 @@ impl Format for MachO {
     }
 
     fn role(&self, name: &str) -> Result<Role, &'static str> {
-        const RESERVED_SEGMENTS: &str =
-            "__PAGEZERO __LINKEDIT __DWARF __LLVM* __LD __OBJC __IMPORT";
-        const RESERVED: &str = "__mod_init_func __mod_term_func __init_offsets __thread_* __got __auth_* \
-            __la_symbol_ptr __nl_symbol_ptr __stub* __unwind_info __eh_frame __gcc_except_tab __objc_* __swift* \
-            __interpose __cstring __cfstring __ustring __literal* __llvm* __linkage_*";
+        #[rustfmt::skip]
+        const RESERVED_SEGMENTS: &[&str] = &[
+            "__PAGEZERO", "__LINKEDIT", "__DWARF", "__LLVM*", "__LD", "__OBJC", "__IMPORT",
+        ];
+        #[rustfmt::skip]
+        const RESERVED: &[&str] = &[
+            "__mod_init_func", "__mod_term_func", "__init_offsets", "__thread_*", "__got", "__auth_*",
+            "__la_symbol_ptr", "__nl_symbol_ptr", "__stub*", "__unwind_info", "__eh_frame", "__gcc_except_tab",
+            "__objc_*", "__swift*", "__interpose", "__cstring", "__cfstring", "__ustring", "__literal*", "__llvm*",
+            "__linkage_*",
+        ];
         let mut parts = name.split(',');
         let fits = |part: &&str| (1..=16).contains(&part.len());
         let (Some(segment), Some(section)) = (parts.next().filter(fits), parts.next().filter(fits))

@@ -427,17 +427,10 @@ pub trait Format {
 }
 
 /// Whether `name` is one of `families`, or a part of one. A final `*` matches any ending.
-fn is_in(name: &str, separator: char, families: &str) -> bool {
-    for family in families.split_whitespace() {
-        let is_member = match family.strip_suffix('*') {
-            Some(prefix) => name.starts_with(prefix),
-            None => name
-                .strip_prefix(family)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)),
-        };
-        if is_member {
-            return true;
-        }
-    }
-    false
+fn is_in(name: &str, separator: char, families: &[&str]) -> bool {
+    let is_member = |family: &&str| match family.strip_suffix("*") {
+        Some(prefix) => name.starts_with(prefix),
+        None => name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)),
+    };
+    families.iter().any(is_member)
 }

@@ -57,11 +57,13 @@ impl Writer<'_> {
         };
         let mut described = TokenStream::new();
         for (variant, mirror) in variants.iter().zip(&mirrors) {
-            let parts = self.parts(&variant.fields, &|index, _| {
+            let mut fields = TokenStream::new();
+            for (index, field) in variant.fields.iter().enumerate() {
                 let index = Literal::usize_unsuffixed(index + 1);
-                quote!(#payload + ::core::mem::offset_of!(#mirror, #index))
-            });
-            let (name, tag, fields) = (label(&variant.name), tag_of(variant), parts.fields);
+                let offset = quote!(#payload + ::core::mem::offset_of!(#mirror, #index));
+                fields.extend(self.field(field, &offset).0);
+            }
+            let (name, tag) = (label(&variant.name), tag_of(variant));
             described.extend(quote!(#krate::format::Variant::new(#name, #tag, &[#fields]),));
         }
         let first = variants.first().map(tag_of);
@@ -69,7 +71,7 @@ impl Writer<'_> {
             shape: "Enum",
             fields: quote!(#krate::format::Field::new::<__LinkageTag>("tag", 0, #krate::__private::integer(#tag_size))),
             variants: described,
-            niche: quote!(#krate::__private::Niche::new(#tag_size, #first)),
+            niche: quote!(const NICHE: ::core::option::Option<#krate::__private::Niche> = #krate::__private::Niche::new(#tag_size, #first);),
         }
     }
 

@@ -8,7 +8,7 @@ mod stand_ins;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Member, Type};
+use syn::Type;
 
 use super::{ident, near, types};
 use crate::parse::describe::{Data, Described, Field, Repr};
@@ -31,6 +31,7 @@ struct Body {
     shape: &'static str,
     fields: TokenStream,
     variants: TokenStream,
+    /// The constant that leads to its niche.
     niche: TokenStream,
 }
 
@@ -43,14 +44,6 @@ struct Writer<'a> {
     stand_ins: StandIns<'a>,
 }
 
-/// A list of fields, described.
-#[derive(Default)]
-struct Parts {
-    fields: TokenStream,
-    /// `(offset, niche)` of each that is not skipped.
-    niches: TokenStream,
-}
-
 impl Writer<'_> {
     /// A static cannot use the type's lifetimes or `Self`.
     fn localise(&self, ty: &Type) -> Type {
@@ -60,37 +53,42 @@ impl Writer<'_> {
         }
     }
 
-    fn parts(&mut self, fields: &[Field], offset: &dyn Fn(usize, &Member) -> TokenStream) -> Parts {
-        let (krate, mut parts) = (self.krate, Parts::default());
-        for (index, field) in fields.iter().enumerate() {
-            let (ty, offset) = (self.localise(&field.ty), offset(index, &field.member));
-            let (mut name, mut description) =
-                (String::new(), quote!(#krate::format::TypeRef::NONE));
-            if !field.is_skipped {
-                let mut described = ty.clone();
-                self.stand_ins.replace(&mut described);
-                let described =
-                    quote_spanned!(near(field.ty.span())=> <#described as #krate::Describe>);
-                (name, description) = (field.label(), quote!(#described::TYPE));
-                parts.niches.extend(quote!((#offset, #described::NICHE),));
-            }
-            parts
-                .fields
-                .extend(quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),));
-        }
-        parts
+    /// The field's own type, and the one whose description it takes unless it is skipped.
+    fn types(&mut self, field: &Field) -> (Type, Option<TokenStream>) {
+        let (krate, ty) = (self.krate, self.localise(&field.ty));
+        let described = (!field.is_skipped).then(|| {
+            let mut described = ty.clone();
+            self.stand_ins.replace(&mut described);
+            quote_spanned!(near(field.ty.span())=> <#described as #krate::Describe>)
+        });
+        (ty, described)
     }
 
+    /// The `Field` of `field`, and the niche of its type.
+    fn field(&mut self, field: &Field, offset: &TokenStream) -> (TokenStream, TokenStream) {
+        let (krate, (ty, described)) = (self.krate, self.types(field));
+        let (name, description, niche) = match described {
+            Some(described) => (field.label(), quote!(#described::TYPE), quote!(#described::NICHE)),
+            None => (String::new(), quote!(#krate::format::TypeRef::NONE), quote!(::core::option::Option::None)),
+        };
+        (quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),), niche)
+    }
+
+    /// Each `offset_of!` is a constant that rustc checks, so it is written once.
     fn structure(&mut self, fields: &[Field]) -> Body {
         let (krate, own) = (self.krate, self.own.clone());
-        let Parts { fields, niches } = self.parts(fields, &|_, member| {
-            quote!(::core::mem::offset_of!(#own, #member))
-        });
+        let (mut described, mut parts) = (TokenStream::new(), TokenStream::new());
+        for (index, field) in fields.iter().enumerate() {
+            let member = &field.member;
+            let (field, niche) = self.field(field, &quote!(#krate::__private::offset::<#own>(#index)));
+            described.extend(field);
+            parts.extend(quote!((::core::mem::offset_of!(#own, #member), #niche),));
+        }
         Body {
             shape: "Struct",
-            fields,
+            fields: described,
             variants: TokenStream::new(),
-            niche: quote!(#krate::__private::Niche::among::<#own>(&[#niches])),
+            niche: quote!(const PARTS: #krate::__private::Parts = &[#parts];),
         }
     }
 }
@@ -127,7 +125,7 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
             shape: "Opaque",
             fields: TokenStream::new(),
             variants: TokenStream::new(),
-            niche: quote!(::core::option::Option::None),
+            niche: TokenStream::new(),
         },
     };
 
@@ -212,7 +210,7 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
             #[automatically_derived]
             unsafe impl #parameters #krate::Describe for #ty where #bounds {
                 const TYPE: #krate::format::TypeRef = #reference;
-                const NICHE: ::core::option::Option<#krate::__private::Niche> = #niche;
+                #niche
                 const HAS_LIFETIMES: ::core::primitive::bool = #has_lifetimes;
                 #shows_lifetimes
             }
