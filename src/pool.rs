@@ -3,6 +3,9 @@
 //! It is one large static, of which the system backs only the pages that are used. Whoever gets none must do
 //! without, so it only ever adds speed.
 
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicPtr, AtomicUsize};
+
 /// Whether [`take`] can succeed.
 pub(crate) const EXISTS: bool = holds!(paged);
 
@@ -10,8 +13,6 @@ pub(crate) const EXISTS: bool = holds!(paged);
 pub(crate) const ALIGN: usize = 64;
 
 when! { paged {
-    use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
     const ROOM: usize = 8 << 20;
 
     #[repr(C, align(64))]
@@ -73,3 +74,37 @@ when! { paged {
         None
     }
 } }
+
+/// Addresses that lie side by side in the pool, once something has listed them.
+pub(crate) struct List {
+    first: AtomicPtr<*const ()>,
+    len: AtomicUsize,
+}
+
+impl List {
+    pub(crate) const fn new() -> Self {
+        Self { first: AtomicPtr::new(core::ptr::null_mut()), len: AtomicUsize::new(0) }
+    }
+
+    /// Lists what `address` gives for each of `0..len`, if there is room. Two callers at once only waste some.
+    pub(crate) fn fill(&self, len: usize, address: impl Fn(usize) -> *const ()) {
+        if let Some(room) = take(len * size_of::<*const ()>()) {
+            let first = room.cast::<*const ()>();
+            for index in 0..len {
+                // SAFETY: there is room for each, which no reader has yet.
+                unsafe { first.add(index).write(address(index)) };
+            }
+            self.len.store(len, Relaxed);
+            self.first.store(first, Release);
+        }
+    }
+
+    /// # Safety
+    /// Each address is a valid `T`, and every call of [`Self::fill`] has the same length.
+    #[inline]
+    pub(crate) unsafe fn get<T>(&self) -> Option<&'static [T]> {
+        let first = EXISTS.then(|| self.first.load(Acquire))?;
+        // SAFETY: the caller's promise, and nothing writes to that part of the pool again.
+        (!first.is_null()).then(|| unsafe { core::slice::from_raw_parts(first.cast(), self.len.load(Relaxed)) })
+    }
+}

@@ -1,9 +1,9 @@
 //! Goes through the values of one registry. Nothing here is generic, so all types share its code.
 
 use core::ops::Range;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicPtr, AtomicUsize};
-use core::{ptr, slice};
+use core::slice;
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
 
 use super::table::{self, Member};
 use crate::gate::Lazy;
@@ -17,7 +17,7 @@ pub struct Ranks {
     len: AtomicUsize,
     /// Null, or the addresses of its values, in order. A record is larger than a cache line, so a walk that reads
     /// these instead takes less than half the time.
-    listed: AtomicPtr<*const ()>,
+    listed: pool::List,
     pub(super) by_key: Lookup,
 }
 
@@ -29,7 +29,7 @@ impl Ranks {
             found: Lazy::new(),
             start: AtomicUsize::new(0),
             len: AtomicUsize::new(0),
-            listed: AtomicPtr::new(ptr::null_mut()),
+            listed: pool::List::new(),
             by_key: Lookup::new(),
         }
     }
@@ -44,10 +44,8 @@ impl Ranks {
 
     #[inline]
     fn listed(&self) -> Option<&'static [*const ()]> {
-        let first = self.listed.load(Acquire);
-        // SAFETY: `find` stores the pointer last, and nothing writes to that part of the pool again.
-        (pool::EXISTS && !first.is_null())
-            .then(|| unsafe { slice::from_raw_parts(first, self.len.load(Relaxed)) })
+        // SAFETY: `find` always lists the same addresses.
+        unsafe { self.listed.get() }
     }
 
     fn find(&self, registry: u64) {
@@ -57,14 +55,7 @@ impl Ranks {
         }
         self.start.store(start, Relaxed);
         self.len.store(end - start, Relaxed);
-        if let Some(listed) = pool::take((end - start) * size_of::<*const ()>()) {
-            let listed = listed.cast::<*const ()>();
-            for rank in start..end {
-                // SAFETY: there is room for each, which no reader has yet.
-                unsafe { listed.add(rank - start).write(index.sorted(rank).value) };
-            }
-            self.listed.store(listed, Release);
-        }
+        self.listed.fill(end - start, |offset| index.sorted(start + offset).value);
     }
 }
 

@@ -73,6 +73,30 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
         });
     }
 
+    /// The rank of the entry at `value`. `table` is this index's own, and is only ever used for this.
+    #[inline]
+    pub(super) fn find_rank(self, table: &Lookup, value: &V) -> Option<usize> {
+        // SAFETY: the table is built from such keys.
+        match unsafe { table.find::<usize>(ptr::from_ref(value).addr()) } {
+            Some(one_more) => one_more.addr().checked_sub(1),
+            None => self.search_rank(table, value),
+        }
+    }
+
+    #[cold]
+    fn search_rank(self, table: &Lookup, value: &V) -> Option<usize> {
+        if pool::EXISTS {
+            self.build_ranks();
+            table.build(self.records.len(), |rank| {
+                (self.sorted(rank).value.addr(), ptr::without_provenance(rank + 1))
+            });
+        }
+        match table.is_built() {
+            true => self.find_rank(table, value),
+            false => self.rank_of(value),
+        }
+    }
+
     /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
     /// Without one, the error is where it would go.
     pub(super) fn bisect(self, compare: impl Fn(usize) -> Ordering) -> Result<usize, usize> {

@@ -43,6 +43,7 @@ pub struct Map<K: 'static, V: 'static> {
 pub struct MapState {
     index: IndexState,
     by_key: Lookup,
+    by_address: Lookup,
 }
 
 impl MapState {
@@ -52,6 +53,7 @@ impl MapState {
         Self {
             index: IndexState::new(),
             by_key: Lookup::new(),
+            by_address: Lookup::new(),
         }
     }
 }
@@ -115,7 +117,7 @@ impl<K: Key, V> Map<K, V> {
     /// The position of `entry` in key order, found by its address; `None` if it is not in this map.
     #[must_use]
     pub fn index_of(&self, entry: &V) -> Option<usize> {
-        self.index().rank_of(entry)
+        self.index().find_rank(&self.state.by_address, entry)
     }
 
     /// The key and the entry at `index` in key order.
@@ -225,7 +227,14 @@ pub struct MapIter<K: 'static, V: 'static> {
     ranks: ops::Range<usize>,
 }
 
-ranked_iterator!([K: Key, V] MapIter<K, V>, (K, &'static V), key_and_value);
+impl<K: Key, V> MapIter<K, V> {
+    #[inline]
+    fn read(&self, rank: usize) -> (K, &'static V) {
+        key_and_value(self.index.sorted(rank))
+    }
+}
+
+ranked_iterator!([K: Key, V] MapIter<K, V>, (K, &'static V));
 
 #[inline]
 fn key_and_value<K: Key, V>(record: &MapRecord<K, V>) -> (K, &'static V) {

@@ -40,12 +40,12 @@ pub use map::{Map, MapIter, MapState};
 pub(crate) use order::{SortKey, TieBreak};
 pub(crate) use record::RecordSlots;
 pub use record::{MapRecord, Record};
-pub use set::{OrderedIter, OrderedSet};
+pub use set::{OrderedIter, OrderedSet, OrderedState};
 pub use site::{MapSite, Site, SiteText};
 
-/// Makes `$name`, which has an `index` that is built and a range of its `ranks`, an iterator of `$read(record)`.
+/// Makes `$name`, which has a range of `ranks`, an iterator of what its method `read` gives for each.
 macro_rules! ranked_iterator {
-    ([$($generics:tt)*] $name:ty, $item:ty, $read:expr) => {
+    ([$($generics:tt)*] $name:ty, $item:ty) => {
         impl<$($generics)*> Iterator for $name {
             type Item = $item;
 
@@ -56,7 +56,7 @@ macro_rules! ranked_iterator {
 
             #[inline]
             fn nth(&mut self, skipped: usize) -> Option<$item> {
-                Some($read(self.index.sorted(self.ranks.nth(skipped)?)))
+                self.ranks.nth(skipped).map(|rank| self.read(rank))
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
@@ -67,13 +67,13 @@ macro_rules! ranked_iterator {
         impl<$($generics)*> DoubleEndedIterator for $name {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
-                Some($read(self.index.sorted(self.ranks.next_back()?)))
+                self.ranks.next_back().map(|rank| self.read(rank))
             }
         }
 
         impl<$($generics)*> Clone for $name {
             fn clone(&self) -> Self {
-                Self { index: self.index, ranks: self.ranks.clone() }
+                Self { ranks: self.ranks.clone(), ..*self }
             }
         }
 

@@ -2,8 +2,8 @@
 
 use core::{fmt, ops};
 
-use super::{Index, IndexState, Record, ranked_iterator};
-use crate::Set;
+use super::{Index, IndexState, Lookup, Record, ranked_iterator};
+use crate::{Set, pool};
 
 /// Entries from anywhere in the program, in the same order in every build.
 ///
@@ -31,15 +31,38 @@ use crate::Set;
 /// microcontroller the first use [takes quadratic time](crate::guide::firmware#limits).
 pub struct OrderedSet<T: 'static> {
     records: Set<Record<i32, T>>,
-    state: &'static IndexState,
+    state: &'static OrderedState,
+}
+
+/// What an ordered set builds at its first use. Where there is no pool, the index does it all.
+pub struct OrderedState {
+    index: IndexState,
+    /// The entries in order.
+    listed: pool::List,
+    /// Leads from an entry's address to one more than its rank.
+    by_address: Lookup,
+}
+
+impl OrderedState {
+    /// The state of a set that has built nothing yet.
+    #[expect(clippy::new_without_default, reason = "only statics hold this")]
+    pub const fn new() -> Self {
+        Self {
+            index: IndexState::new(),
+            listed: pool::List::new(),
+            by_address: Lookup::new(),
+        }
+    }
 }
 
 // SAFETY: a set hands out only shared references to its entries, and its indexes are atomic.
 unsafe impl<T: Sync> Sync for OrderedSet<T> {}
 
 impl<T> OrderedSet<T> {
+    /// # Safety
+    /// No other set has `state`.
     #[doc(hidden)]
-    pub const fn __new(records: Set<Record<i32, T>>, state: &'static IndexState) -> Self {
+    pub const unsafe fn __new(records: Set<Record<i32, T>>, state: &'static OrderedState) -> Self {
         Self { records, state }
     }
 
@@ -52,8 +75,27 @@ impl<T> OrderedSet<T> {
     fn index(&self) -> Index<i32, T, false> {
         Index {
             records: self.records.as_slice(),
-            state: self.state,
+            state: &self.state.index,
         }
+    }
+
+    #[inline]
+    fn listed(&self) -> Option<&'static [&'static T]> {
+        // SAFETY: only `list` fills it, from this set's entries.
+        unsafe { self.state.listed.get() }
+    }
+
+    #[cold]
+    fn list(&self) -> Option<&'static [&'static T]> {
+        let index = self.index();
+        index.build_ranks();
+        self.state.listed.fill(self.len(), |rank| index.sorted(rank).value.cast());
+        self.listed()
+    }
+
+    #[inline]
+    fn in_order(&self) -> Option<&'static [&'static T]> {
+        pool::EXISTS.then(|| self.listed().or_else(|| self.list()))?
     }
 
     /// How many entries there are.
@@ -74,13 +116,16 @@ impl<T> OrderedSet<T> {
     #[inline]
     #[must_use]
     pub fn get(&self, index: usize) -> Option<&'static T> {
-        self.index().at(index).map(Record::value)
+        match self.in_order() {
+            Some(listed) => listed.get(index).copied(),
+            None => self.index().at(index).map(Record::value),
+        }
     }
 
     /// The position of `entry` in the order, found by its address; `None` if it is not in this set.
     #[must_use]
     pub fn index_of(&self, entry: &T) -> Option<usize> {
-        self.index().rank_of(entry)
+        self.index().find_rank(&self.state.by_address, entry)
     }
 
     /// The entries, in order.
@@ -90,6 +135,7 @@ impl<T> OrderedSet<T> {
         let index = self.index();
         index.build_ranks();
         OrderedIter {
+            listed: self.in_order(),
             index,
             ranks: 0..index.records.len(),
         }
@@ -114,11 +160,22 @@ impl<T> OrderedSet<T> {
 /// # Platforms
 /// As for [`OrderedSet`].
 pub struct OrderedIter<T: 'static> {
+    listed: Option<&'static [&'static T]>,
     index: Index<i32, T, false>,
     ranks: ops::Range<usize>,
 }
 
-ranked_iterator!([T] OrderedIter<T>, &'static T, Record::value);
+impl<T> OrderedIter<T> {
+    #[inline]
+    fn read(&self, rank: usize) -> &'static T {
+        match self.listed {
+            Some(listed) if pool::EXISTS => listed[rank],
+            _ => self.index.sorted(rank).value(),
+        }
+    }
+}
+
+ranked_iterator!([T] OrderedIter<T>, &'static T);
 
 impl<T> IntoIterator for &OrderedSet<T> {
     type Item = &'static T;

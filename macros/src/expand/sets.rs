@@ -127,9 +127,10 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
     let value = match set.kind {
         SetKind::Set if shape.element.is_none() => quote!(#private::aliased::<#ty>(#elements)),
         SetKind::Set => elements,
+        // SAFETY: the state is this set's own.
         SetKind::OrderedSet => quote! {
-            static __LINKAGE_STATE: #private::IndexState = #private::IndexState::new();
-            #krate::OrderedSet::__new(#elements, &__LINKAGE_STATE)
+            static __LINKAGE_STATE: #private::OrderedState = #private::OrderedState::new();
+            unsafe { #krate::OrderedSet::__new(#elements, &__LINKAGE_STATE) }
         },
         // SAFETY: the state is this map's own.
         SetKind::Map => quote! {
