@@ -83,7 +83,10 @@ pub(crate) struct List {
 
 impl List {
     pub(crate) const fn new() -> Self {
-        Self { first: AtomicPtr::new(core::ptr::null_mut()), len: AtomicUsize::new(0) }
+        Self {
+            first: AtomicPtr::new(core::ptr::null_mut()),
+            len: AtomicUsize::new(0),
+        }
     }
 
     /// Lists what `address` gives for each of `0..len`, if there is room. Two callers at once only waste some.
@@ -105,6 +108,7 @@ impl List {
     pub(crate) unsafe fn get<T>(&self) -> Option<&'static [T]> {
         let first = EXISTS.then(|| self.first.load(Acquire))?;
         // SAFETY: the caller's promise, and nothing writes to that part of the pool again.
-        (!first.is_null()).then(|| unsafe { core::slice::from_raw_parts(first.cast(), self.len.load(Relaxed)) })
+        (!first.is_null())
+            .then(|| unsafe { core::slice::from_raw_parts(first.cast(), self.len.load(Relaxed)) })
     }
 }

@@ -138,7 +138,7 @@ impl<T> Iterator for Submitted<T> {
     fn next(&mut self) -> Option<&'static T> {
         match self.walk.next() {
             // SAFETY: the walk began in the registry of `T`, and never leaves it.
-            Some(address) => Some(unsafe { &*(address as *const T) }),
+            Some(address) => Some(unsafe { &*(address.as_ptr() as *const T) }),
             None => None,
         }
     }

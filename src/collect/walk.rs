@@ -1,6 +1,7 @@
 //! Goes through the values of one registry. Nothing here is generic, so all types share its code.
 
 use core::ops::Range;
+use core::ptr::NonNull;
 use core::slice;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
@@ -43,8 +44,8 @@ impl Ranks {
     }
 
     #[inline]
-    fn listed(&self) -> Option<&'static [*const ()]> {
-        // SAFETY: `find` always lists the same addresses.
+    fn listed(&self) -> Option<&'static [NonNull<()>]> {
+        // SAFETY: `find` always lists the same statics.
         unsafe { self.listed.get() }
     }
 
@@ -55,14 +56,15 @@ impl Ranks {
         }
         self.start.store(start, Relaxed);
         self.len.store(end - start, Relaxed);
-        self.listed.fill(end - start, |offset| index.sorted(start + offset).value);
+        self.listed
+            .fill(end - start, |offset| index.sorted(start + offset).value);
     }
 }
 
 /// The addresses of the values of one registry. Only one of its fields has any.
 #[derive(Clone)]
 pub(super) struct Walk {
-    listed: slice::Iter<'static, *const ()>,
+    listed: slice::Iter<'static, NonNull<()>>,
     unlisted: Option<Step>,
 }
 
@@ -81,9 +83,9 @@ struct Step {
 impl Walk {
     #[inline]
     pub(super) fn new(registry: u64, ranks: &Ranks) -> Self {
-        let (listed, unlisted) = match ranks.listed() {
-            Some(listed) if table::is_alone() => (listed, None),
-            _ => start(registry, ranks),
+        let (listed, unlisted) = match pool::EXISTS.then(|| all(ranks, registry)).flatten() {
+            Some(listed) => (listed, None),
+            None => (&[][..], first(registry, ranks)),
         };
         Self {
             listed: listed.iter(),
@@ -92,13 +94,14 @@ impl Walk {
     }
 
     #[inline]
-    pub(super) fn next(&mut self) -> Option<*const ()> {
+    pub(super) fn next(&mut self) -> Option<NonNull<()>> {
         if let Some(address) = self.listed.next() {
             return Some(*address);
         }
         let step = self.unlisted?;
         self.unlisted = following(step);
-        Some(step.member.value)
+        // SAFETY: it is a static's address.
+        Some(unsafe { NonNull::new_unchecked(step.member.value.cast_mut()) })
     }
 
     pub(super) fn size_hint(&self) -> (usize, Option<usize>) {
@@ -109,13 +112,24 @@ impl Walk {
     }
 }
 
+/// The values of a registry, if they can be listed. Inlined for each of many types, it would crowd the CPU's cache.
+#[inline(never)]
+fn all(ranks: &Ranks, registry: u64) -> Option<&'static [NonNull<()>]> {
+    table::is_alone().then_some(())?;
+    ranks.listed().or_else(|| list(ranks, registry))
+}
+
 #[cold]
-fn start(registry: u64, ranks: &Ranks) -> (&'static [*const ()], Option<Step>) {
+#[inline(never)]
+fn list(ranks: &Ranks, registry: u64) -> Option<&'static [NonNull<()>]> {
+    ranks.of(registry);
+    ranks.listed()
+}
+
+#[cold]
+fn first(registry: u64, ranks: &Ranks) -> Option<Step> {
     let (first, rank) = if table::is_alone() {
         let rank = ranks.of(registry).start;
-        if let Some(listed) = ranks.listed() {
-            return (listed, None);
-        }
         (table::home().at(rank), rank)
     } else {
         (
@@ -124,7 +138,7 @@ fn start(registry: u64, ranks: &Ranks) -> (&'static [*const ()], Option<Step>) {
         )
     };
     let first = first.filter(|first| first.key.registry == registry);
-    (&[], first.map(|member| Step { member, rank }))
+    first.map(|member| Step { member, rank })
 }
 
 /// With several tables, each step searches them all. A table is never taken out again.

@@ -88,7 +88,10 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
         if pool::EXISTS {
             self.build_ranks();
             table.build(self.records.len(), |rank| {
-                (self.sorted(rank).value.addr(), ptr::without_provenance(rank + 1))
+                (
+                    self.sorted(rank).value.addr(),
+                    ptr::without_provenance(rank + 1),
+                )
             });
         }
         match table.is_built() {

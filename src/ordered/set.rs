@@ -89,7 +89,9 @@ impl<T> OrderedSet<T> {
     fn list(&self) -> Option<&'static [&'static T]> {
         let index = self.index();
         index.build_ranks();
-        self.state.listed.fill(self.len(), |rank| index.sorted(rank).value.cast());
+        self.state
+            .listed
+            .fill(self.len(), |rank| index.sorted(rank).value.cast());
         self.listed()
     }
 

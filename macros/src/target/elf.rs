@@ -209,7 +209,9 @@ impl Format for Elf {
         Ok(match () {
             () if is(RESERVED) => Role::Reserved,
             () if is(&[".text", ".ltext"]) => Role::Code,
-            () if is(&[".rodata", ".rodata1", ".srodata", ".lrodata", ".sdata2"]) || name.contains(".rel.ro") => {
+            () if is(&[".rodata", ".rodata1", ".srodata", ".lrodata", ".sdata2"])
+                || name.contains(".rel.ro") =>
+            {
                 Role::ReadOnly
             }
             () if is(&[".data"]) => Role::Data,

@@ -430,7 +430,9 @@ pub trait Format {
 fn is_in(name: &str, separator: char, families: &[&str]) -> bool {
     let is_member = |family: &&str| match family.strip_suffix("*") {
         Some(prefix) => name.starts_with(prefix),
-        None => name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)),
+        None => name
+            .strip_prefix(family)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)),
     };
     families.iter().any(is_member)
 }

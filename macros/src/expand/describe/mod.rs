@@ -7,8 +7,8 @@ mod stand_ins;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::Type;
+use syn::spanned::Spanned;
 
 use super::{ident, near, types};
 use crate::parse::describe::{Data, Described, Field, Repr};
@@ -68,10 +68,21 @@ impl Writer<'_> {
     fn field(&mut self, field: &Field, offset: &TokenStream) -> (TokenStream, TokenStream) {
         let (krate, (ty, described)) = (self.krate, self.types(field));
         let (name, description, niche) = match described {
-            Some(described) => (field.label(), quote!(#described::TYPE), quote!(#described::NICHE)),
-            None => (String::new(), quote!(#krate::format::TypeRef::NONE), quote!(::core::option::Option::None)),
+            Some(described) => (
+                field.label(),
+                quote!(#described::TYPE),
+                quote!(#described::NICHE),
+            ),
+            None => (
+                String::new(),
+                quote!(#krate::format::TypeRef::NONE),
+                quote!(::core::option::Option::None),
+            ),
         };
-        (quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),), niche)
+        (
+            quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),),
+            niche,
+        )
     }
 
     /// Each `offset_of!` is a constant that rustc checks, so it is written once.
@@ -80,7 +91,8 @@ impl Writer<'_> {
         let (mut described, mut parts) = (TokenStream::new(), TokenStream::new());
         for (index, field) in fields.iter().enumerate() {
             let member = &field.member;
-            let (field, niche) = self.field(field, &quote!(#krate::__private::offset::<#own>(#index)));
+            let (field, niche) =
+                self.field(field, &quote!(#krate::__private::offset::<#own>(#index)));
             described.extend(field);
             parts.extend(quote!((::core::mem::offset_of!(#own, #member), #niche),));
         }
