@@ -9,6 +9,9 @@ use core::sync::atomic::{AtomicPtr, AtomicUsize};
 /// Whether [`take`] can succeed.
 pub(crate) const EXISTS: bool = holds!(paged);
 
+/// How many copies to keep of what refers to the pool. With none it takes no RAM.
+pub(crate) const COPIES: usize = EXISTS as usize;
+
 /// What each part's address is a multiple of.
 pub(crate) const ALIGN: usize = 64;
 
@@ -76,29 +79,25 @@ when! { paged {
 } }
 
 /// Addresses that lie side by side in the pool, once something has listed them.
-pub(crate) struct List {
-    first: AtomicPtr<*const ()>,
-    len: AtomicUsize,
-}
+pub(crate) struct List([(AtomicPtr<*const ()>, AtomicUsize); COPIES]);
 
 impl List {
     pub(crate) const fn new() -> Self {
-        Self {
-            first: AtomicPtr::new(core::ptr::null_mut()),
-            len: AtomicUsize::new(0),
-        }
+        Self([const { (AtomicPtr::new(core::ptr::null_mut()), AtomicUsize::new(0)) }; COPIES])
     }
 
     /// Lists what `address` gives for each of `0..len`, if there is room. Two callers at once only waste some.
     pub(crate) fn fill(&self, len: usize, address: impl Fn(usize) -> *const ()) {
-        if let Some(room) = take(len * size_of::<*const ()>()) {
+        if let Some((start, count)) = self.0.first()
+            && let Some(room) = take(len * size_of::<*const ()>())
+        {
             let first = room.cast::<*const ()>();
             for index in 0..len {
                 // SAFETY: there is room for each, which no reader has yet.
                 unsafe { first.add(index).write(address(index)) };
             }
-            self.len.store(len, Relaxed);
-            self.first.store(first, Release);
+            count.store(len, Relaxed);
+            start.store(first, Release);
         }
     }
 
@@ -106,9 +105,10 @@ impl List {
     /// Each address is a valid `T`, and every call of [`Self::fill`] has the same length.
     #[inline]
     pub(crate) unsafe fn get<T>(&self) -> Option<&'static [T]> {
-        let first = EXISTS.then(|| self.first.load(Acquire))?;
+        let (start, count) = self.0.first()?;
+        let first = start.load(Acquire);
         // SAFETY: the caller's promise, and nothing writes to that part of the pool again.
         (!first.is_null())
-            .then(|| unsafe { core::slice::from_raw_parts(first.cast(), self.len.load(Relaxed)) })
+            .then(|| unsafe { core::slice::from_raw_parts(first.cast(), count.load(Relaxed)) })
     }
 }

@@ -21,24 +21,30 @@ struct Cell<K: Key> {
 }
 
 /// One table. All calls on it must name one type of key.
-pub struct Lookup {
+pub struct Lookup([Table; pool::COPIES]);
+
+struct Table {
     /// Null, or the address of the first cell plus the shift that leaves a hash's top bits. The pilots lie before
     /// the cells, in reverse.
-    table: AtomicPtr<u8>,
+    cells: AtomicPtr<u8>,
     builder: Gate,
 }
 
 impl Lookup {
     pub(crate) const fn new() -> Self {
-        Self {
-            table: AtomicPtr::new(ptr::null_mut()),
-            builder: Gate::new(),
-        }
+        Self(
+            [const {
+                Table {
+                    cells: AtomicPtr::new(ptr::null_mut()),
+                    builder: Gate::new(),
+                }
+            }; pool::COPIES],
+        )
     }
 
     #[inline]
     pub(crate) fn is_built(&self) -> bool {
-        pool::EXISTS && !self.table.load(Acquire).is_null()
+        matches!(self.0.first(), Some(table) if !table.cells.load(Acquire).is_null())
     }
 
     /// The address that `query` leads to, or null. `None` if there is no table.
@@ -47,8 +53,8 @@ impl Lookup {
     /// [`Self::build`] is only ever given keys of type `K`.
     #[inline]
     pub(crate) unsafe fn find<K: Key>(&self, query: K::Query<'_>) -> Option<*const ()> {
-        let table = self.table.load(Acquire);
-        if !pool::EXISTS || table.is_null() {
+        let table = self.0.first()?.cells.load(Acquire);
+        if table.is_null() {
             return None;
         }
         let (hash, shift) = (hash::<K>(query), (table.addr() % pool::ALIGN) as u32);
@@ -66,7 +72,8 @@ impl Lookup {
     /// Builds the table of the `len` keys and addresses that `entry` gives. Only the first caller tries, and it gives up
     /// if two hashes are equal, as those of a repeated key are. Others never wait for it.
     pub(crate) fn build<K: Key>(&self, len: usize, entry: impl Fn(usize) -> (K, *const ())) {
-        if !pool::EXISTS || self.builder.is_closed() || !self.builder.enter() {
+        let Some(table) = self.0.first() else { return };
+        if table.builder.is_closed() || !table.builder.enter() {
             return;
         }
         let hash = |number| hash::<K>(entry(number).0.as_query());
@@ -88,14 +95,15 @@ impl Lookup {
                     });
             }
         }
-        self.table
+        table
+            .cells
             .store(cells.wrapping_add(shift as usize), Release);
     }
 
     /// Leaves the table as a builder does that never goes on.
     #[cfg(test)]
     pub(super) fn abandon(&self) {
-        assert!(self.builder.enter());
+        assert!(self.0.iter().all(|table| table.builder.enter()));
     }
 }
 

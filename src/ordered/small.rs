@@ -31,7 +31,6 @@ pub struct IndexState {
 
 impl IndexState {
     /// The state of a set that has not built its index yet.
-    #[expect(clippy::new_without_default, reason = "only statics hold this")]
     pub const fn new() -> Self {
         Self {
             by_rank: Lazy::new(),

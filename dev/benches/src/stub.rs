@@ -13,7 +13,6 @@ use crate::table::Table;
 const LLVM_IFS: &str = "llvm-ifs-19";
 const LIBRARY: &str = "/usr/lib/x86_64-linux-gnu/libLLVM.so.19.1";
 const RUNS: usize = 15;
-const MEMORY_GOAL: f64 = 0.5;
 
 struct Cost {
     cpu: Duration,
@@ -47,18 +46,14 @@ pub fn run() -> Result<()> {
         "CPU time",
         "llvm-ifs",
         "Ratio",
-        "Goal",
         "Peak memory",
         "llvm-ifs",
         "Ratio",
-        "Goal",
-        "Met",
     ]);
     let output = folder.path().join("output");
-    for (from, our_input, their_input, time_goal) in [
-        ("ELF", library, library, 0.33),
-        ("IFS", &our_text, &their_text, 0.5),
-    ] {
+    for (from, our_input, their_input) in
+        [("ELF", library, library), ("IFS", &our_text, &their_text)]
+    {
         for format in ["ifs", "elf"] {
             let conversion = format!("{from} to {}", format.to_uppercase());
             eprintln!("measuring {conversion}");
@@ -68,18 +63,14 @@ pub fn run() -> Result<()> {
             ])?;
             let time = ours.cpu.div_duration_f64(theirs.cpu);
             let memory = ours.memory as f64 / theirs.memory as f64;
-            let met = time <= time_goal && memory <= MEMORY_GOAL;
             table.row([
                 conversion,
                 format!("{} ms", ours.cpu.as_millis()),
                 format!("{} ms", theirs.cpu.as_millis()),
                 format!("{time:.2}"),
-                format!("≤ {time_goal}"),
                 format!("{} MiB", ours.memory >> 20),
                 format!("{} MiB", theirs.memory >> 20),
                 format!("{memory:.2}"),
-                format!("≤ {MEMORY_GOAL}"),
-                if met { "yes" } else { "**no**" }.to_owned(),
             ]);
         }
     }
