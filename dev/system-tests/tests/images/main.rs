@@ -3,6 +3,7 @@
 mod example;
 mod loading;
 mod mismatches;
+mod released;
 mod rust_dylibs;
 
 use linkage_testkit::Package;
