@@ -189,7 +189,7 @@ with_facts! { define_submit $ }
 /// | Part | Effect |
 /// |---|---|
 /// | `#[section = "…"]` | Required. The linker script puts this section where the CPU looks. It holds one table. |
-/// | `unsafe` | Required. You vouch that no vector preempts itself or runs on two cores at once, and that nothing else uses the vectors' names as symbols. |
+/// | `unsafe` | Required. You vouch that no vector preempts itself or runs on two cores at once, that the handler of one that cannot be masked keeps off what critical sections guard, and that nothing else uses the vectors' names as symbols. |
 /// | A name | A vector, and its symbol. |
 /// | `_` | A reserved slot, which holds zero. |
 ///

@@ -31,6 +31,8 @@ struct Writer<const LEN: usize> {
     /// Each type that has been given room, and where. A queue spares rustc's short stack.
     types: [(*const Type, usize); MOST_TYPES],
     type_count: usize,
+    /// A hash table of the types that can be recognised: each one's place in `types`, counted from 1.
+    known: [u16; 2 * MOST_TYPES],
 }
 
 /// The offset of each field that is named, and its value in `$record`.
@@ -60,6 +62,7 @@ impl<const LEN: usize> Writer<LEN> {
             len: DESCRIPTOR,
             types: [(ptr::null(), 0); MOST_TYPES],
             type_count: 0,
+            known: [0; _],
         }
     }
 
@@ -136,18 +139,22 @@ impl<const LEN: usize> Writer<LEN> {
         let Some(ty) = (unsafe { description.0.as_ref() }) else {
             return;
         };
-        let mut index = if stands_alone(ty) { 0 } else { self.type_count };
-        while index < self.type_count && index < MOST_TYPES {
+        let is_recognisable = is_recognisable(ty);
+        let mut slot = (ty.identity / 2 + ty.name.len + 8 * ty.shape as usize) % self.known.len();
+        while is_recognisable && self.known[slot] != 0 {
+            let (known, start) = self.types[self.known[slot] as usize - 1];
             // SAFETY: it came from a `TypeRef` that is not null.
-            let known = unsafe { &*self.types[index].0 };
-            if known.name.len == ty.name.len && known.size == ty.size && are_alike(known, ty) {
-                return self.put_words(at, &[(0, self.types[index].1)]);
+            if are_same(unsafe { &*known }, ty) {
+                return self.put_words(at, &[(0, start)]);
             }
-            index += 1;
+            slot = (slot + 1) % self.known.len();
         }
-        let start = self.reserve(size_of::<Type>());
+        let start = self.reserve(offset_of!(Type, identity));
         if self.type_count < MOST_TYPES {
             self.types[self.type_count] = (ty, start);
+            if is_recognisable {
+                self.known[slot] = self.type_count as u16 + 1;
+            }
         }
         self.type_count += 1;
         self.put_words(at, &[(0, start)]);
@@ -196,27 +203,16 @@ const fn items<T>(list: &List<T>) -> &'static [T] {
     unsafe { list.items() }
 }
 
-/// Whether its name says which type it is. Every cycle of types passes through such a one.
-const fn stands_alone(ty: &Type) -> bool {
-    ty.arguments.len == 0 && ty.name.len != 0
+/// Whether it has an identity, or no parts. Every cycle of types passes through one that has an identity.
+const fn is_recognisable(ty: &Type) -> bool {
+    ty.identity != 0 || ty.arguments.len == 0 && ty.fields.len == 0 && ty.variants.len == 0
 }
 
-/// A constant cannot compare addresses. Types that share a path, as those of two versions of a crate do, are told
-/// apart by their fields.
-const fn are_alike(one: &Type, other: &Type) -> bool {
-    let (mut fields, mut others) = (items(&one.fields), items(&other.fields));
-    let mut is_alike = stands_alone(one)
+const fn are_same(one: &Type, other: &Type) -> bool {
+    one.identity == other.identity
         && one.shape as usize == other.shape as usize
-        && (one.align == other.align && one.variants.len == other.variants.len)
-        && fields.len() == others.len()
-        && are_equal(&one.name, &other.name);
-    while is_alike && let ([field, rest @ ..], [twin, other_rest @ ..]) = (fields, others) {
-        is_alike = field.offset == twin.offset
-            && field.size == twin.size
-            && are_equal(&field.name, &twin.name);
-        (fields, others) = (rest, other_rest);
-    }
-    is_alike
+        && (one.size == other.size && one.align == other.align && one.flags == other.flags)
+        && are_equal(&one.name, &other.name)
 }
 
 /// From the end, since paths start alike.

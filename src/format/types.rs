@@ -104,6 +104,10 @@ pub struct Type {
     pub variants: List<Variant>,
     /// The template of a one-line summary, or nothing.
     pub summary: Text,
+    /// No part of the format. It tells a type that is not generic from all others, which a constant cannot do by
+    /// address; for any other it is 0.
+    #[cfg(target_os = "none")]
+    pub identity: usize,
 }
 
 impl Type {
@@ -120,6 +124,8 @@ impl Type {
             fields: List::new(&[]),
             variants: List::new(&[]),
             summary: Text::of(""),
+            #[cfg(target_os = "none")]
+            identity: 0,
         }
     }
 
@@ -137,6 +143,7 @@ impl Type {
         fields: &'static [Field],
         variants: &'static [Variant],
         summary: &'static str,
+        #[cfg_attr(not(target_os = "none"), expect(unused_variables))] identity: u64,
     ) -> Self {
         Self {
             shape,
@@ -149,6 +156,8 @@ impl Type {
             fields: List::new(fields),
             variants: List::new(variants),
             summary: Text::of(summary),
+            #[cfg(target_os = "none")]
+            identity: identity as usize,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
 use crate::parse::requests::{Handler, Placement};
 use crate::parse::{Attributes, Function, Parameter, Received, Requests, label, ungrouped};
-use crate::target::{PASS_FRAME, READ_EXCEPTION};
+use crate::target::{HALT_UNLESS_MASKABLE, PASS_FRAME, READ_EXCEPTION};
 
 /// The symbol of the handler for vectors that have none.
 pub const DEFAULT: &str = "LINKAGE_DEFAULT_HANDLER";
@@ -138,7 +138,7 @@ pub fn expand(
     );
     let entry = if has_frame {
         let (framed, stub) = (
-            quote!(extern "C" fn __linkage_framed(#frame: &#krate::ExceptionFrame)),
+            quote!(unsafe extern "C" fn __linkage_framed(#frame: &#krate::ExceptionFrame)),
             quote!(::core::arch::naked_asm!(#PASS_FRAME, target = sym __linkage_framed)),
         );
         let mut both = beside_handler(cx, placement, &function, &framed, body);
@@ -153,6 +153,9 @@ pub fn expand(
     } else {
         beside_handler(cx, placement, &function, &head, body)
     };
+
+    let offer = (matches!(request, Handler::Default) && cx.target.is_cortex_m)
+        .then(|| offer_to_runtime(cx, placement, &function, &entry_name));
 
     // Nothing outside the block can name the function, so nothing can call it.
     function.visibility = syn::Visibility::Inherited;
@@ -184,7 +187,7 @@ pub fn expand(
             },
         ),
         Handler::Device(variant) => of_device(cx, variant, &label),
-        Handler::Default => as_default(cx, &label, &entry_name),
+        Handler::Default => install(cx, DEFAULT, &label, &entry_name),
     };
     in_block(&quote! {
         #function
@@ -192,7 +195,7 @@ pub fn expand(
         #allow
         #[inline(always)]
         fn __linkage_lend(#parameters) { #name(#names) }
-        #entry #install
+        #entry #offer #install
     })
 }
 
@@ -219,13 +222,27 @@ fn claim_of(vector: &str) -> String {
     format!("linkage.two_handlers_for.{vector}")
 }
 
-/// On a Cortex-M it also takes the vectors of a runtime's and a device crate's tables, unless the program has a
-/// `DefaultHandler` of its own. A weak symbol would not do: the assembler refuses one that its file defines later.
-fn as_default(cx: &Context, label: &str, entry: &Ident) -> TokenStream {
-    let mut items = install(cx, DEFAULT, label, entry);
-    if cx.target.is_cortex_m {
-        items.extend(linker_script("default_handler"));
-    }
+/// On a Cortex-M, offers the default handler to the runtime's and the device crate's tables. They take it unless the
+/// program has a `DefaultHandler`. A weak symbol would not do: the assembler refuses one that its file defines later.
+fn offer_to_runtime(
+    cx: &Context,
+    placement: &Placement,
+    function: &Function,
+    entry: &Ident,
+) -> TokenStream {
+    let head = quote! {
+        #[unsafe(naked)]
+        #[unsafe(export_name = "LINKAGE_DEFAULT_HANDLER_IF_MASKABLE")]
+        unsafe extern "C" fn __linkage_if_maskable()
+    };
+    let template = HALT_UNLESS_MASKABLE.to_owned() + &cx.target.cpu.far_jump();
+    let body = quote!(::core::arch::naked_asm!(#template, target = sym #entry));
+    let placement = Placement {
+        align: None,
+        ..placement.clone()
+    };
+    let mut items = beside_handler(cx, &placement, function, &head, body);
+    items.extend(linker_script("default_handler"));
     items
 }
 

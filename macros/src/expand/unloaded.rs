@@ -56,7 +56,11 @@ pub fn table(
         });
         loaded(cx, TABLE, id, &bytes, &fields)
     };
-    in_block(&quote!(const __LINKAGE_DESCRIPTOR: #krate::format::Descriptor = #descriptor; #note))
+    let block = in_block(
+        &quote!(const __LINKAGE_DESCRIPTOR: #krate::format::Descriptor = #descriptor; #note),
+    );
+    // Copying a large description takes many steps, but it ends.
+    quote!(#[allow(long_running_const_eval)] #block)
 }
 
 /// The note of a table that all crates add to, whose records are of type `stored`. Each crate that adds to it has

@@ -142,6 +142,8 @@ pub fn function(
     );
     let default_name = default.name.to_token_stream();
     let mut section = placed_functions::section_attribute(cx, placement, name).unwrap_or_default();
+    // A pointer to the item leads to the function that calls the symbol.
+    let outer_section = placement.ram.as_ref().map(|_| section.clone());
     section.extend(
         placement
             .ram
@@ -193,7 +195,7 @@ pub fn function(
         &types::pointer(function),
     );
     let definition = quote! {
-        #attributes
+        #attributes #outer_section
         #[inline(always)]
         #visibility #unsafety #abi #keyword #name #generics (#parameters) #output {
             #default #keep #callee

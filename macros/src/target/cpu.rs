@@ -18,6 +18,10 @@ pub const PASS_FRAME: &str = "mov r1, lr\nmrs r0, msp\nlsls r1, r1, #29\nbpl 2f\
 /// Reads the number of a Cortex-M's active exception. The first interrupt's is 16.
 pub const READ_EXCEPTION: &str = "mrs {}, ipsr";
 
+/// Spins in a Cortex-M's NMI and hard fault, which are 2 and 3. They preempt a critical section, so safe code must not
+/// run in them.
+pub const HALT_UNLESS_MASKABLE: &str = "mrs r0, ipsr\ncmp r0, #3\n4: bls 4b\n";
+
 impl Cpu {
     pub(super) fn new(holds: &dyn Fn(&'static str) -> bool) -> Self {
         match () {

@@ -11,7 +11,7 @@ mod tests;
 mod wasm;
 
 pub use assembly::{plain, readable};
-pub use cpu::{Cpu, PASS_FRAME, READ_EXCEPTION};
+pub use cpu::{Cpu, HALT_UNLESS_MASKABLE, PASS_FRAME, READ_EXCEPTION};
 
 use crate::identity::compilation;
 use crate::message::Phase;

@@ -41,6 +41,26 @@ fn a_cortex_m0_passes_the_frame_and_the_number_too() {
     assert_eq!(Target::CortexM0.run(&firmware), "default -5\nfault 33\n");
 }
 
+/// It needs no `unsafe`, so it must not run inside a critical section.
+#[test]
+fn the_default_handler_leaves_the_nmi_halted() {
+    let items = r#"
+        use lm3s6965 as _;
+        #[linkage::handler(default)] fn unexpected(number: i16) { println!("default {number}") }
+        unsafe extern "C" { static __EXCEPTIONS: [*const u16; 14]; }"#;
+    // Nothing could end a real halt, so this reads the handler's first instructions.
+    let main = r#"unsafe {
+        core::arch::asm!("svc #0");
+        println!("{:04x?}", *__EXCEPTIONS[0].map_addr(|thumb| thumb & !1).cast::<[u16; 4]>());
+    }"#;
+    let firmware = on_device(items, main).build();
+    let [mrs_ipsr, cmp_3, bls_itself] = ["f3ef, 8005", "2803", "d9fe"];
+    assert_eq!(
+        Target::CortexM3.run(&firmware),
+        format!("default -5\n[{mrs_ipsr}, {cmp_3}, {bls_itself}]\n")
+    );
+}
+
 #[test]
 fn the_runtimes_own_default_handler_wins_if_the_program_has_one() {
     let items = r#"
@@ -85,6 +105,10 @@ fn mistakes_are_compile_errors() {
         (
             "(unsafe, interrupt = Interrupt::GPIOC)] fn f(_: &'static ExceptionFrame) {}",
             "the frame is lent for one call",
+        ),
+        (
+            "(unsafe, interrupt = Interrupt::GPIOD)] fn again(frame: &ExceptionFrame) { __linkage_framed(frame) }",
+            "call to unsafe function",
         ),
         ("(default)] fn g(_: u8) {}", "expected `u8`, found `i16`"),
     ];

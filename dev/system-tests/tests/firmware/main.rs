@@ -1,5 +1,6 @@
 //! Firmware as its users build it: on stock runtimes and a real device crate, booted from the flat image.
 
+mod descriptions;
 mod devices;
 mod memory;
 mod scripts;

@@ -27,6 +27,7 @@ fn a_function_in_ram_runs_there_and_is_not_inlined() {
     let main = r#"
         println!("{} {} {} {}", place(), plain(), aligned(), weak());
         println!("{} {} {} {}", own(1_u8, ()), own("", 1), Flash(1).write(), Flash("").write());
+        assert!(core::hint::black_box(weak as *const ()).addr() >= 0x2000_0000);
         let table = core::hint::black_box(&TABLE);
         println!("{} {} {table:?}", aligned as *const () as usize % 64, table.as_ptr().addr() >> 28)"#;
     for build in every_way(&cortex_m3(&program(items, main))) {

@@ -11,6 +11,7 @@ use syn::Type;
 use syn::spanned::Spanned;
 
 use super::{ident, near, types};
+use crate::identity::Identity;
 use crate::parse::describe::{Data, Described, Field, Repr};
 use crate::parse::{label, mention};
 use stand_ins::StandIns;
@@ -184,10 +185,15 @@ pub fn expand(input: &Described, is_describable: bool) -> TokenStream {
         .as_ref()
         .map(syn::LitStr::value)
         .unwrap_or_default();
+    let identity = match is_generic {
+        true => Identity(0),
+        false => Identity(Identity::new("type", &input.name).0 | 1),
+    }
+    .number();
     let path = quote!(::core::concat!(::core::module_path!(), "::", #name));
     let description = quote! {
         #krate::format::Type::derived::<#own>(
-            #krate::format::Shape::#shape, #path, #flags, #lifetimes, &[#arguments], &[#fields], &[#variants], #summary,
+            #krate::format::Shape::#shape, #path, #flags, #lifetimes, &[#arguments], &[#fields], &[#variants], #summary, #identity,
         )
     };
     // Only a generic type stands in for itself.
