@@ -19,6 +19,8 @@ pub struct Notes {
     pub overrides: Vec<Override>,
     /// The vector tables.
     pub vector_tables: Vec<VectorTable>,
+    /// The IDs of the vectors that have a handler, in the tables of a runtime or a device crate.
+    pub foreign_vectors: Vec<String>,
     /// The types that have a summary.
     pub summaries: Vec<TypeSummary>,
 }
@@ -77,6 +79,7 @@ impl Notes {
         notes.defaults.sort();
         notes.overrides.sort();
         notes.vector_tables.sort();
+        notes.foreign_vectors.sort();
         notes.summaries.sort();
         Ok(notes)
     }
@@ -105,7 +108,9 @@ impl Notes {
         let (path, rest) = first_field(rest);
         let path = path.to_owned();
         match (kind, first_field(rest)) {
-            ("weak", (_, "")) | ("override" | "summary", ("", _)) => return Err(malformed()),
+            ("weak", (_, "")) | ("override" | "summary" | "vector", ("", _)) => {
+                return Err(malformed());
+            }
             ("weak", (id, symbol)) => self.defaults.push(WeakDefault {
                 path,
                 id: id.into(),
@@ -119,6 +124,7 @@ impl Notes {
                 let template = percent_decode(template).ok_or_else(malformed)?;
                 self.summaries.push(TypeSummary { path, template });
             }
+            ("vector", (id, _)) => self.foreign_vectors.push(id.into()),
             ("vectors", _) => {
                 let vectors = rest.split_terminator(' ').map(str::to_owned).collect();
                 self.vector_tables.push(VectorTable { path, vectors });

@@ -70,6 +70,31 @@ fn a_trait_object_shows_its_type_and_its_static_or_line() {
     );
 }
 
+#[derive(linkage::Describe)]
+struct Registration {
+    name: &'static str,
+    plugin: &'static dyn Plugin,
+    helpers: &'static [&'static (dyn Plugin + Send)],
+}
+
+#[linkage::set]
+static REGISTRATIONS: Set<Registration>;
+
+#[linkage::entry(REGISTRATIONS)]
+static PAIR: Registration = Registration {
+    name: "pair",
+    plugin: &plugins::Empty,
+    helpers: &[&plugins::Empty],
+};
+
+#[test]
+fn so_does_one_in_a_described_field() {
+    assert_eq!(
+        rows("REGISTRATIONS"),
+        [r#""pair" <&origins::plugins::Empty> [<&origins::plugins::Empty>] origins::PAIR"#]
+    );
+}
+
 #[test]
 fn json_gains_origins_only_when_asked() {
     let plain = support::json(linkage("dump", this_program(), &["PLUGINS"]));

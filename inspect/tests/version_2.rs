@@ -57,7 +57,7 @@ fn each_has_its_own_entries_in_order() {
 fn a_later_version_of_a_registry_is_too_new() {
     let head = |version| [&linkage::format::MAGIC[..], &[version]].concat();
     let file = patched("../v2/cortex-m.elf", |bytes| {
-        replace(bytes, &head(2), &head(3))
+        replace(bytes, &head(2), &head(4))
     });
-    assert!(refusal(linkage("list", file.path(), &[])).contains("uses version 3"));
+    assert!(refusal(linkage("list", file.path(), &[])).contains("uses version 4"));
 }

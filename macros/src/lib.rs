@@ -388,7 +388,7 @@ pub fn link_dependencies(input: TokenStream) -> TokenStream {
 /// |---|---|
 /// | A vector's path | Handles that vector of a `vector_table!`. |
 /// | `unsafe, interrupt = Enum::Variant` | Handles the vector of that name in the runtime's table. You vouch that there is one, that it never preempts itself or runs on two cores at once, and that if it cannot be masked, it keeps off what critical sections guard. |
-/// | `default` | Handles every vector that has no other handler. On a Cortex-M that includes the maskable ones of the runtime and the device crate, unless the program defines `DefaultHandler`. |
+/// | `default` | Handles every vector that has no other handler. On a Cortex-M and on RISC-V it is also the runtime's `DefaultHandler`, for all that can be masked. |
 /// | `crate = path` | Says where `linkage` is, if it is renamed or re-exported. |
 ///
 /// | The function may take | It gets |

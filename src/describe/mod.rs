@@ -75,7 +75,7 @@ pub(crate) mod support {
     pub use super::builtin::{FUNCTION_NICHE, integer};
     pub use super::lifetimes::{Ask, Equal, Meets, Unmet};
     pub use super::niche::{Niche, tag_of};
-    pub use super::{Enclosing, Named, Parts, Probe, Undescribed, offset};
+    pub use super::{Enclosing, Named, Object, Parts, Probe, Undescribed, offset};
 }
 
 /// `Probe::<T>::TYPE` is the description of a concrete `T`, or null: an inherent constant wins over a
@@ -122,4 +122,13 @@ pub struct Enclosing<T>(T);
 // SAFETY: it has `T`'s layout, and says to read it as `T`.
 unsafe impl<T: Named> Describe for Enclosing<T> {
     const TYPE: TypeRef = TypeRef::new(&Type::of::<T>(Shape::Enclosing, T::NAME));
+}
+
+/// Stands for a reference to a trait object, whose layout the compiler keeps to itself.
+#[repr(transparent)]
+pub struct Object<T>(T);
+
+// SAFETY: it claims only a size and an alignment.
+unsafe impl<T> Describe for Object<T> {
+    const TYPE: TypeRef = TypeRef::new(&Type::of::<T>(Shape::Opaque, "&dyn _"));
 }

@@ -129,7 +129,11 @@ impl Comparison {
         }
         let either = |shape| own.shape == shape || other.shape == shape;
         if either(Shape::Opaque) {
-            self.doubt(part, "its tag lies in a skipped field")?;
+            let reason = match text(&own.name) {
+                "Option" => "its tag lies in a part that is not described",
+                _ => "its layout is not described",
+            };
+            self.doubt(part, reason)?;
         } else if own.shape == Shape::Function
             && other.shape == Shape::Function
             && own.flags & other.flags & flags::SIGNATURE == 0

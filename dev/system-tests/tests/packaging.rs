@@ -119,7 +119,11 @@ fn a_program_runs_against_the_packaged_crates() {
 
     assert!(library.join("include/linkage.h").is_file());
     assert!(wasi.join("liblinkage_start.a").is_file());
-    assert!(scripts.join("src/linkage.default_handler.x").is_file());
+    assert!(
+        scripts
+            .join("src/linkage.vector_table.interrupts.x")
+            .is_file()
+    );
     for folder in [&library, &macros, &scripts, &wasi] {
         assert_is_presented(folder);
     }

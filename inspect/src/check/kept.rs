@@ -40,8 +40,10 @@ fn demangled(symbol: &str) -> String {
 /// What to call the item that has this symbol. `None` if the user did not write it.
 pub(super) fn path_of(symbol: &str) -> Option<String> {
     let name = demangled(symbol);
-    if name.ends_with("::__LINKAGE_STORAGE") || name.ends_with("::__LINKAGE_DEFAULT") {
-        // The storage of an aligned or weak static does not have that static's name.
+    if let Some((scope, aligned)) = name.rsplit_once("::__LINKAGE_STORAGE_") {
+        return Some(format!("{}::{aligned}", written_scope(scope)));
+    } else if name.ends_with("::__LINKAGE_DEFAULT") {
+        // The storage of a weak static does not have that static's name.
         return Some(format!("{}::_", written_scope(&name)));
     }
     let is_generated = name.to_lowercase().contains("__linkage")

@@ -11,7 +11,8 @@ use crate::notes::DEFAULT_HANDLER;
 /// A weak default or an interrupt vector.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replaceable {
-    /// Its path. The handler of vectors that have none is `default` in their table's module.
+    /// Its path. The handler of vectors that have none is `default` in their table's module. A device
+    /// crate's vectors have only their names.
     pub path: String,
     /// Its linker symbol.
     pub symbol: String,
@@ -90,6 +91,13 @@ impl Image {
                 DEFAULT_HANDLER,
                 true,
             )?;
+        }
+        for vector in &notes.foreign_vectors {
+            if vector != DEFAULT_HANDLER {
+                add(vector.clone(), vector, vector, true)?;
+            } else if notes.vector_tables.is_empty() {
+                add("default".to_owned(), vector, vector, true)?;
+            }
         }
         self.settle_by_symbols(&mut all);
         Ok(all)

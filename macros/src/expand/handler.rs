@@ -7,13 +7,13 @@ use syn::spanned::Spanned;
 use syn::{Path, Type};
 
 use super::companion::ask;
-use super::{Context, functions, ident, in_block, linker_script, placed_functions};
+use super::{Context, functions, ident, in_block, placed_functions};
 use crate::parse::fragments::{guarded, tokens};
 use crate::parse::marker::Marker;
 use crate::parse::reference::Purpose;
 use crate::parse::requests::{Handler, Placement};
 use crate::parse::{Attributes, Function, Parameter, Received, Requests, label, ungrouped};
-use crate::target::{HALT_UNLESS_MASKABLE, PASS_FRAME, READ_EXCEPTION};
+use crate::target::{Cpu, HALT_UNLESS_MASKABLE, PASS_FRAME, READ_EXCEPTION};
 
 /// The symbol of the handler for vectors that have none.
 pub const DEFAULT: &str = "LINKAGE_DEFAULT_HANDLER";
@@ -154,8 +154,10 @@ pub fn expand(
         beside_handler(cx, placement, &function, &head, body)
     };
 
-    let offer = (matches!(request, Handler::Default) && cx.target.is_cortex_m)
-        .then(|| offer_to_runtime(cx, placement, &function, &entry_name));
+    let for_runtime = match request {
+        Handler::Default => for_runtime(cx, placement, &function, &entry_name),
+        _ => None,
+    };
 
     // Nothing outside the block can name the function, so nothing can call it.
     function.visibility = syn::Visibility::Inherited;
@@ -195,7 +197,7 @@ pub fn expand(
         #allow
         #[inline(always)]
         fn __linkage_lend(#parameters) { #name(#names) }
-        #entry #offer #install
+        #entry #for_runtime #install
     })
 }
 
@@ -214,36 +216,41 @@ fn of_device(cx: &Context, variant: &Path, label: &str) -> TokenStream {
         cx.claim(&claim_of(&symbol)),
         cx.note("override", label, &symbol),
     );
+    let vector = cx.note("vector", &symbol, &symbol);
     // Only a variant under its own name can be written so. A constant or an import could have any other.
-    quote!(const _: #owner = #variant {}; #claim #note)
+    quote!(const _: #owner = #variant {}; #claim #note #vector)
 }
 
 fn claim_of(vector: &str) -> String {
     format!("linkage.two_handlers_for.{vector}")
 }
 
-/// On a Cortex-M, offers the default handler to the runtime's and the device crate's tables. They take it unless the
-/// program has a `DefaultHandler`. A weak symbol would not do: the assembler refuses one that its file defines later.
-fn offer_to_runtime(
+/// Defines the `DefaultHandler` that the tables of cortex-m-rt, riscv-rt and their device crates fall back on.
+fn for_runtime(
     cx: &Context,
     placement: &Placement,
     function: &Function,
     entry: &Ident,
-) -> TokenStream {
+) -> Option<TokenStream> {
+    let guard = match cx.target.cpu {
+        _ if cx.target.is_cortex_m => HALT_UNLESS_MASKABLE,
+        Cpu::RiscV if cx.target.runs_from_flash => "",
+        _ => return None,
+    };
     let head = quote! {
         #[unsafe(naked)]
-        #[unsafe(export_name = "LINKAGE_DEFAULT_HANDLER_IF_MASKABLE")]
-        unsafe extern "C" fn __linkage_if_maskable()
+        #[unsafe(export_name = "DefaultHandler")]
+        unsafe extern "C" fn __linkage_for_runtime()
     };
-    let template = HALT_UNLESS_MASKABLE.to_owned() + &cx.target.cpu.far_jump();
+    let template = guard.to_owned() + &cx.target.cpu.far_jump();
     let body = quote!(::core::arch::naked_asm!(#template, target = sym #entry));
     let placement = Placement {
         align: None,
         ..placement.clone()
     };
     let mut items = beside_handler(cx, &placement, function, &head, body);
-    items.extend(linker_script("default_handler"));
-    items
+    items.extend(cx.note("vector", "default", DEFAULT));
+    Some(items)
 }
 
 /// Makes `entry` the handler of `vector`. Where there can be no table, the table's error is the only one.

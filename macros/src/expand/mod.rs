@@ -189,15 +189,6 @@ fn ours(name: &Ident) -> Ident {
     name
 }
 
-/// Adds the script `name` of the `linkage-attr-scripts` package to the link.
-fn linker_script(name: &str) -> TokenStream {
-    let file = format!("linkage.{name}.x");
-    quote!(
-        #[link(name = #file, modifiers = "+verbatim")]
-        unsafe extern "C" {}
-    )
-}
-
 /// Gives `items` a scope of their own, so that their names meet no others.
 fn in_block(items: &dyn ToTokens) -> TokenStream {
     quote!(const _: () = { #items };)

@@ -167,7 +167,7 @@ fn require_unfilled_section(cx: &Context) -> TokenStream {
         unsafe extern "C" { static __suninit: ::core::primitive::u8; }
         #[used]
         #[unsafe(link_section = ".rodata.linkage.noinit_needs_a_linker_script_with_an_uninit_section")]
-        static noinit_needs_a_linker_script_with_an_uninit_section: #private::Address = #private::Address(&raw const __suninit as _);
+        static __linkage_noinit_needs_a_linker_script_with_an_uninit_section: #private::Address = #private::Address(&raw const __suninit as _);
     })
 }
 
@@ -237,7 +237,7 @@ fn aligned(cx: &Context, placement: &Placement, mut item: Static, align: u32) ->
         .name()
         .unwrap_or_else(|| own_symbol(Identity::new("aligned", &item.name), &item.name));
     let (allow, public) = (item.attributes.lints(), item.attributes.remove_public());
-    let storage = ident("__LINKAGE_STORAGE");
+    let storage = ident(&format!("__LINKAGE_STORAGE_{}", label(&item.name)));
     let (mut placed, mut beside) = place(cx, placement, &item, &storage, true);
     match placement.name {
         Some(_) => {}

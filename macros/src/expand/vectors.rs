@@ -6,7 +6,7 @@ use quote::quote;
 use super::companion::Companion;
 use super::handler::DEFAULT;
 use super::symbols::Aliased;
-use super::{Context, ident, in_block, linker_script, ours, vouched};
+use super::{Context, ident, in_block, ours, vouched};
 use crate::errors::Errors;
 use crate::identity::Identity;
 use crate::message::Facts;
@@ -140,7 +140,11 @@ fn claim_section(cx: &Context, section: &str) -> TokenStream {
     ));
     if cx.target.is_cortex_m && CORTEX_M_RT.contains(&section) {
         // To define their table's symbol would not do: the linker would then leave theirs in its archive.
-        items.extend(linker_script(&section[1..]));
+        let script = format!("linkage{section}.x");
+        items.extend(quote!(
+            #[link(name = #script, modifiers = "+verbatim")]
+            unsafe extern "C" {}
+        ));
     }
     in_block(&items)
 }

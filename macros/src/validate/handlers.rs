@@ -90,6 +90,13 @@ pub fn for_target(target: &Target, request: &Handler, function: &Function, error
     {
         errors.at(variant, &"a device crate's vectors need bare metal with stable assembly; put this handler behind `cfg`");
     }
+    if let Handler::Vector(path) = request
+        && let Some(owner) = path.segments.iter().nth_back(1)
+        && target.runs_from_flash
+        && (owner.ident == "Interrupt" || owner.ident == "Exception")
+    {
+        errors.at(path, &"this looks like a device crate's variant, and no vector of a `vector_table!`; write `unsafe, interrupt = …` for it");
+    }
     for parameter in function.parameters.iter().filter(|_| !target.is_cortex_m) {
         let received = match parameter.received() {
             Received::Frame => "the stacked registers",

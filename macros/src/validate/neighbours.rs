@@ -3,7 +3,7 @@
 use crate::errors::Errors;
 use crate::parse::{Attributes, Item, Kind, Requests};
 
-const PLACED: &str = "an entry lies where its set puts it, so it cannot take `section`, `align` or `weak`; to align it, use `#[repr(align(…))]` on its type";
+const PLACED: &str = "an entry lies where its set puts it, so it cannot take `section`, `ram`, `noinit`, `align` or `weak`; to align it, use `#[repr(align(…))]` on its type";
 
 pub fn check(requests: &Requests, item: &Item, errors: &mut Errors) {
     let (attributes, is_static) = match item {

@@ -139,6 +139,27 @@ fn a_set_that_nothing_loads() {
     }
 }
 
+/// Its load address is also the end of the section before it, which the program may well hold.
+#[test]
+fn only_a_table_with_both_addresses_counts_as_copying_a_section() {
+    let items =
+        r#"#[linkage::linkage(unsafe, section = ".bank", used, align = 4)] static VALUE: u32 = 5;"#;
+    let check = |row: &str| {
+        let script = format!(
+            "SECTIONS {{ .rows : {{ {row} }} > FLASH }} INSERT AFTER .rodata;
+            SECTIONS {{ .bank : {{ *(.bank) }} > RAM AT > FLASH }} INSERT AFTER .uninit;"
+        );
+        Scripted::new(Target::CortexM3, &firmware(items, ""), &script).check()
+    };
+    assert_clean(&check(
+        "LONG(LOADADDR(.bank)) LONG(ADDR(.bank)) LONG(SIZEOF(.bank))",
+    ));
+    assert_eq!(
+        problems(&check("LONG(LOADADDR(.bank))")),
+        "the section `.bank` at _ is stored in flash, but no start-up code copies it there:\napp::VALUE"
+    );
+}
+
 #[test]
 fn a_section_that_is_stored_in_ram_makes_the_flat_image_huge() {
     let script =

@@ -1,7 +1,9 @@
 //! Handlers for the vectors of an svd2rust device crate, and a program on RTIC.
 
+use std::process::Command;
+
 use linkage_testkit::targets::Target;
-use linkage_testkit::{Build, Package, Profile};
+use linkage_testkit::{Build, Package, Profile, Run, linkage_tool};
 
 use crate::{DEVICE, cortex_m3, every_way, program};
 
@@ -62,20 +64,48 @@ fn the_default_handler_leaves_the_nmi_halted() {
 }
 
 #[test]
-fn the_runtimes_own_default_handler_wins_if_the_program_has_one() {
-    let items = r#"
-        use lm3s6965 as _;
-        #[linkage::handler(default)] fn ours() { println!("ours") }
-        #[cortex_m_rt::exception] unsafe fn DefaultHandler(_: i16) { println!("theirs") }"#;
-    for build in every_way(&on_device(
-        items,
-        r#"unsafe { core::arch::asm!("svc #0") }"#,
-    )) {
-        assert_eq!(
-            Target::CortexM3.run(&build.build()),
-            "theirs\n",
-            "{build:?}"
-        );
+fn the_default_handler_serves_riscv_rt() {
+    let items = r#"#[linkage::handler(default)] fn unexpected() -> ! { println!("default"); semihosting::process::exit(0) }"#;
+    // It raises the machine's software interrupt.
+    let main = r#"unsafe {
+        core::arch::asm!("csrsi mie, 8", "csrsi mstatus, 8");
+        (0x200_0000 as *mut u32).write_volatile(1);
+        core::arch::asm!("wfi");
+    }"#;
+    let package = program(items, main).manifest("semihosting = '0.1.25'");
+    assert_eq!(
+        Target::RiscV.run(&Target::RiscV.configure(Build::new(&package)).build()),
+        "default\n"
+    );
+}
+
+#[test]
+fn a_second_default_handler_fails_the_build() {
+    let items = "use lm3s6965 as _;
+        #[linkage::handler(default)] fn ours() {}
+        #[cortex_m_rt::exception] unsafe fn DefaultHandler(_: i16) {}";
+    let error = on_device(items, "").build_error();
+    assert!(
+        error.contains("`DefaultHandler` is already defined"),
+        "{error}"
+    );
+}
+
+#[test]
+fn the_tool_lists_the_handlers() {
+    let firmware = on_device(include_str!("fixtures/device.rs"), "exercise()").build();
+    let listed = Command::new(linkage_tool())
+        .arg("list")
+        .arg(firmware.path())
+        .succeed()
+        .stdout;
+    let words = Vec::from_iter(listed.split_whitespace()).join(" ");
+    for row in [
+        "UART0 firmware::receive",
+        "HardFault firmware::fault",
+        "default firmware::unexpected",
+    ] {
+        assert!(words.contains(row), "{listed}");
     }
 }
 
@@ -110,6 +140,7 @@ fn mistakes_are_compile_errors() {
             "(unsafe, interrupt = Interrupt::GPIOD)] fn again(frame: &ExceptionFrame) { __linkage_framed(frame) }",
             "call to unsafe function",
         ),
+        ("(Interrupt::UART1)] fn h() {}", "`unsafe, interrupt = "),
         ("(default)] fn g(_: u8) {}", "expected `u8`, found `i16`"),
     ];
     for (handler, message) in cases {

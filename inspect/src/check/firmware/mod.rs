@@ -128,7 +128,8 @@ pub(super) fn misplaced(image: &Image, placed: &[Placed]) -> Result<Vec<Misplace
     let image_size = map.flat_size();
     for (section, contents) in map.sections.iter().zip(contents) {
         let is_mentioned = |address| {
-            searched.spend(image.bytes().len() as u64).is_err() || holds_word(image, &map, address)
+            searched.spend(image.bytes().len() as u64).is_err()
+                || holds_both(image, &map, [address, section.addresses.start])
         };
         let whole = match section.stored_at {
             Some(stored_at) if !map.image.contains(&stored_at) => Some(Problem::OutsideImage {
@@ -268,9 +269,16 @@ fn problem_of(needs: Needs, section: &Section, map: &Map) -> Option<Problem> {
     }
 }
 
-fn holds_word(image: &Image, map: &Map, value: u64) -> bool {
-    let mut word = vec![0; image.abi().word_size];
-    image.abi().store(&mut word, value);
+/// Whether two addresses lie close together in flash, as in a row of a table of things to copy. One alone says
+/// little, since a section is stored where the one before it ends.
+fn holds_both(image: &Image, map: &Map, addresses: [u64; 2]) -> bool {
+    const ROW: usize = 4;
+    let size = image.abi().word_size;
+    let [one, other] = addresses.map(|address| {
+        let mut word = vec![0; size];
+        image.abi().store(&mut word, address);
+        word
+    });
     let stored = map
         .sections
         .iter()
@@ -281,5 +289,16 @@ fn holds_word(image: &Image, map: &Map, value: u64) -> bool {
             (it.addresses.end - it.addresses.start) as usize,
         )
     });
-    contents.any(|bytes| bytes.chunks_exact(word.len()).any(|chunk| chunk == word))
+    contents.any(|bytes| {
+        let words = || bytes.chunks_exact(size);
+        let has_other_near = |index: usize| {
+            words()
+                .skip(index.saturating_sub(ROW - 1))
+                .take(2 * ROW - 1)
+                .any(|word| word == other)
+        };
+        words()
+            .enumerate()
+            .any(|(index, word)| word == one && has_other_near(index))
+    })
 }

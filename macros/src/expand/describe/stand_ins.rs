@@ -1,6 +1,6 @@
 //! Types that stand for those which no trait implementation can describe.
 //!
-//! No implementation covers every function pointer, and a generic type's description cannot contain
+//! No implementation covers every function pointer or trait object, and a generic type's description cannot contain
 //! itself. Each stand-in has the layout of the type that it replaces.
 
 use proc_macro2::TokenStream;
@@ -19,11 +19,20 @@ pub struct StandIns<'a> {
     /// Definitions that the description needs.
     pub items: TokenStream,
     functions: usize,
+    /// Whether the type may go without a description, so that a trait object needs no stand-in.
+    is_probing: bool,
 }
 
 /// A type whose tokens were rewritten.
 pub fn reparsed(ty: TokenStream) -> Type {
     syn::parse2(ty.clone()).unwrap_or(Type::Verbatim(ty))
+}
+
+fn is_object(ty: &Type) -> bool {
+    match ungrouped(ty) {
+        Type::Paren(inner) => is_object(&inner.elem),
+        other => matches!(other, Type::TraitObject(_)),
+    }
 }
 
 impl<'a> StandIns<'a> {
@@ -33,6 +42,7 @@ impl<'a> StandIns<'a> {
             generic,
             items: TokenStream::new(),
             functions: 0,
+            is_probing: false,
         }
     }
 
@@ -48,6 +58,10 @@ impl<'a> StandIns<'a> {
             Type::Group(group) => self.replace(&mut group.elem),
             Type::Paren(parenthesised) => self.replace(&mut parenthesised.elem),
             Type::Ptr(pointer) => self.replace(&mut pointer.elem),
+            Type::Reference(reference) if is_object(&reference.elem) && !self.is_probing => {
+                let krate = self.krate;
+                *ty = Type::Verbatim(quote!(#krate::__private::Object<#reference>));
+            }
             Type::Reference(reference) => self.replace(&mut reference.elem),
             Type::Slice(slice) => self.replace(&mut slice.elem),
             Type::Tuple(tuple) => {
@@ -74,7 +88,9 @@ impl<'a> StandIns<'a> {
     /// The description of the concrete type `ty`, or null.
     pub fn probe(&mut self, mut ty: Type) -> TokenStream {
         let krate = self.krate;
+        let was_probing = std::mem::replace(&mut self.is_probing, true);
         self.replace(&mut ty);
+        self.is_probing = was_probing;
         quote!({
             use #krate::__private::Undescribed as _;
             #krate::__private::Probe::<#ty>::TYPE
