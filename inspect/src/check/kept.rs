@@ -46,7 +46,10 @@ pub(super) fn path_of(symbol: &str) -> Option<String> {
         // The storage of a weak static does not have that static's name.
         return Some(format!("{}::_", written_scope(&name)));
     }
-    let is_generated = name.to_lowercase().contains("__linkage")
+    // The second name of an aligned or weak item is `linkage_ID_NAME`.
+    let is_alias = matches!(name.splitn(3, '_').collect::<Vec<_>>()[..], ["linkage", id, _] if id.len() == 10 && !name.contains("::"));
+    let is_generated = is_alias
+        || name.to_lowercase().contains("__linkage")
         || name.trim_start_matches('_').starts_with("linkage.");
     (!is_generated).then_some(name)
 }

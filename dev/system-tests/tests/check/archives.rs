@@ -315,9 +315,9 @@ fn stamped_library() -> Package {
 }
 
 const STAMPS: &str = "missing from `stamp`
+`used` item stamp::ALIGNED
 `used` item stamp::PLAIN
-`used` item stamp::VERSION
-`used` item stamp::_";
+`used` item stamp::VERSION";
 
 #[test]
 fn a_used_item_that_stays_in_the_archive_is_a_finding() {
