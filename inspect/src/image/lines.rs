@@ -36,6 +36,8 @@ pub struct Lines {
     closure_names: HashMap<u64, Arc<str>>,
     /// rustc gives one name to the closures of all `submit!`s in a module.
     closures: HashMap<Arc<str>, BTreeSet<Line>>,
+    /// The bit that a pointer to Arm's Thumb code has, and the code's address lacks.
+    thumb_bit: u64,
 }
 
 impl Lines {
@@ -52,7 +54,7 @@ impl Lines {
 
     /// The line of the closure whose code is at `function`, which the static at `entry` leads to.
     pub fn of_closure(&self, function: u64, entry: u64) -> Option<&Line> {
-        let name = self.closure_names.get(&function)?;
+        let name = self.closure_names.get(&(function & !self.thumb_bit))?;
         let namesakes = self.closures.get(name);
         if !name.contains("::__LINKAGE_ENTRY::") {
             return namesakes.filter(|lines| lines.len() == 1)?.first();
@@ -70,6 +72,7 @@ impl Lines {
 
     fn add_file(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         let file = object::File::parse(bytes)?;
+        self.thumb_bit = u64::from(file.architecture() == object::Architecture::Arm);
         let endian = if file.is_little_endian() {
             RunTimeEndian::Little
         } else {

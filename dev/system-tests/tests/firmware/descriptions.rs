@@ -61,3 +61,19 @@ fn an_element_of_a_thousand_types_is_described() {
         json!({"low": 1, "high": 999})
     );
 }
+
+#[test]
+fn a_closure_in_thumb_code_shows_its_line() {
+    let closure = dumped(
+        "#[derive(Describe)] struct Element(fn() -> u8);",
+        "Element(|| 7)",
+    )["0"]
+        .take();
+    assert!(
+        closure
+            .as_str()
+            .unwrap()
+            .starts_with("{closure at src/main.rs:"),
+        "{closure}"
+    );
+}
