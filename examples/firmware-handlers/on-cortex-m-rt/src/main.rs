@@ -30,7 +30,7 @@ fn receive(#[local(64)] free: &mut u32) {
     println!("UART: room for {free} more bytes");
 }
 
-/// Takes the device's other interrupts. Exceptions go to cortex-m-rt's `DefaultHandler`.
+/// Takes the device's other interrupts, and cortex-m-rt's maskable exceptions.
 #[linkage::handler(default)]
 fn unexpected() {
     println!("default: interrupt {}", cpu::active_interrupt());
