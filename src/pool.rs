@@ -78,23 +78,23 @@ when! { paged {
     }
 } }
 
-/// Addresses that lie side by side in the pool, once something has listed them.
-pub(crate) struct List([(AtomicPtr<*const ()>, AtomicUsize); COPIES]);
+/// Items that lie side by side in the pool, once something has listed them.
+pub(crate) struct List([(AtomicPtr<u8>, AtomicUsize); COPIES]);
 
 impl List {
     pub(crate) const fn new() -> Self {
         Self([const { (AtomicPtr::new(core::ptr::null_mut()), AtomicUsize::new(0)) }; COPIES])
     }
 
-    /// Lists what `address` gives for each of `0..len`, if there is room. Two callers at once only waste some.
-    pub(crate) fn fill(&self, len: usize, address: impl Fn(usize) -> *const ()) {
+    /// Lists what `item` gives for each of `0..len`, if there is room. Two callers at once only waste some.
+    pub(crate) fn fill<T>(&self, len: usize, item: impl Fn(usize) -> T) {
+        const { assert!(align_of::<T>() <= ALIGN) };
         if let Some((start, count)) = self.0.first()
-            && let Some(room) = take(len * size_of::<*const ()>())
+            && let Some(first) = take(len.saturating_mul(size_of::<T>()))
         {
-            let first = room.cast::<*const ()>();
             for index in 0..len {
                 // SAFETY: there is room for each, which no reader has yet.
-                unsafe { first.add(index).write(address(index)) };
+                unsafe { first.cast::<T>().add(index).write(item(index)) };
             }
             count.store(len, Relaxed);
             start.store(first, Release);
@@ -102,7 +102,7 @@ impl List {
     }
 
     /// # Safety
-    /// Each address is a valid `T`, and every call of [`Self::fill`] has the same length.
+    /// Each item is a valid `T`, and every call of [`Self::fill`] has the same length.
     #[inline]
     pub(crate) unsafe fn get<T>(&self) -> Option<&'static [T]> {
         let (start, count) = self.0.first()?;

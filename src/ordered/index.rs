@@ -73,14 +73,41 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
         });
     }
 
-    /// The rank of the entry at `value`. `table` is this index's own, and is only ever used for this.
+    /// What `item` gives for each record, in order and side by side, unless the pool has no room. Once `list` is
+    /// filled, that does not need the `index`.
+    ///
+    /// # Safety
+    /// `list` is only ever used with this index and this `item`.
     #[inline]
-    pub(super) fn find_rank(self, table: &Lookup, value: &V) -> Option<usize> {
-        // SAFETY: the table is built from such keys.
-        match unsafe { table.find::<usize>(ptr::from_ref(value).addr()) } {
-            Some(one_more) => one_more.addr().checked_sub(1),
-            None => self.search_rank(table, value),
-        }
+    pub(super) unsafe fn listed<T>(
+        list: &pool::List,
+        index: impl FnOnce() -> Self,
+        item: impl Fn(&Record<K, V, S>) -> T,
+    ) -> Option<&'static [T]> {
+        pool::EXISTS.then_some(())?;
+        // SAFETY: the caller's promise.
+        let listed = || unsafe { list.get() };
+        listed().or_else(|| {
+            index().fill_list(list, item);
+            listed()
+        })
+    }
+
+    #[cold]
+    fn fill_list<T>(self, list: &pool::List, item: impl Fn(&Record<K, V, S>) -> T) {
+        self.build_ranks();
+        list.fill(self.records.len(), |rank| item(self.sorted(rank)));
+    }
+
+    /// The rank of the entry at `value`. `table` is this index's own, and is only ever used for this. Once it is
+    /// built, that does not need the `index`.
+    #[inline]
+    pub(super) fn find_rank(
+        table: &Lookup,
+        index: impl FnOnce() -> Self,
+        value: &V,
+    ) -> Option<usize> {
+        look_up_rank(table, value).unwrap_or_else(|| index().search_rank(table, value))
     }
 
     #[cold]
@@ -94,10 +121,7 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
                 )
             });
         }
-        match table.is_built() {
-            true => self.find_rank(table, value),
-            false => self.rank_of(value),
-        }
+        look_up_rank(table, value).unwrap_or_else(|| self.rank_of(value))
     }
 
     /// A binary search of the positions `0..len`, for the one that `compare` calls equal.
@@ -114,6 +138,14 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
         }
         Err(range.start)
     }
+}
+
+/// What [`Index::find_rank`] gives, if `table` is built.
+#[inline]
+fn look_up_rank<V>(table: &Lookup, value: &V) -> Option<Option<usize>> {
+    // SAFETY: the table is built from such keys.
+    let one_more = unsafe { table.find::<usize>(ptr::from_ref(value).addr()) }?;
+    Some(one_more.addr().checked_sub(1))
 }
 
 impl<K: Key, V> MapIndex<K, V> {

@@ -85,16 +85,11 @@ fn ends(bytes: &[u8]) -> (u64, u64) {
     }
 }
 
-/// Adds to the hash `state` the middle of a string of more than 16 bytes, which [`ends`] leaves out.
+/// A block of a string, as two words.
 #[inline]
-fn mix_middle(mut state: u64, bytes: &[u8]) -> u64 {
-    let mut rest = &bytes[8..];
-    while rest.len() > 8 {
-        let (first, last) = ends(&rest[..rest.len().min(16)]);
-        state = mix(state ^ first, last);
-        rest = rest.get(16..).unwrap_or_default();
-    }
-    state
+fn words(block: &[u8; 16]) -> (u64, u64) {
+    let both = u128::from_le_bytes(*block);
+    (both as u64, (both >> 64) as u64)
 }
 
 impl sealed::Sealed for &'static str {}
@@ -116,13 +111,19 @@ impl Key for &'static str {
     #[inline]
     fn hash(query: &str) -> u64 {
         let bytes = query.as_bytes();
-        let (first, last) = ends(bytes);
         // Equal hashes cost a map its table, so the length must not cancel out against a likely difference in the text.
-        let mut state = first ^ (bytes.len() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        if bytes.len() > 16 {
-            state = mix_middle(state, bytes);
-        }
-        mix(state, last)
+        let mut state = (bytes.len() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (first, last) = match bytes.last_chunk() {
+            Some(last_block) => {
+                for block in bytes[..bytes.len() - 1].as_chunks().0 {
+                    let (first, last) = words(block);
+                    state = mix(state ^ first, last);
+                }
+                words(last_block)
+            }
+            None => ends(bytes),
+        };
+        mix(state ^ first, last)
     }
 
     #[inline]

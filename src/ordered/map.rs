@@ -5,7 +5,7 @@ use core::ops::{self, Bound, RangeBounds};
 
 use super::index::MapIndex;
 use super::{Index, IndexState, Key, Lookup, MapRecord, ranked_iterator};
-use crate::Set;
+use crate::{Set, pool};
 
 /// Entries from anywhere in the program, found by a string or an integer.
 ///
@@ -42,6 +42,8 @@ pub struct Map<K: 'static, V: 'static> {
 /// What a map builds at its first use.
 pub struct MapState {
     index: IndexState,
+    /// The keys and entries in order.
+    listed: pool::List,
     by_key: Lookup,
     by_address: Lookup,
 }
@@ -52,6 +54,7 @@ impl MapState {
     pub const fn new() -> Self {
         Self {
             index: IndexState::new(),
+            listed: pool::List::new(),
             by_key: Lookup::new(),
             by_address: Lookup::new(),
         }
@@ -82,6 +85,12 @@ impl<K: Key, V> Map<K, V> {
             records: self.records.as_slice(),
             state: &self.state.index,
         }
+    }
+
+    #[inline]
+    fn in_order(&self) -> Option<&'static [(K, &'static V)]> {
+        // SAFETY: nothing else uses the list.
+        unsafe { Index::listed(&self.state.listed, || self.index(), key_and_value) }
     }
 
     /// The entry that has `key`.
@@ -115,16 +124,20 @@ impl<K: Key, V> Map<K, V> {
     }
 
     /// The position of `entry` in key order, found by its address; `None` if it is not in this map.
+    #[inline]
     #[must_use]
     pub fn index_of(&self, entry: &V) -> Option<usize> {
-        self.index().find_rank(&self.state.by_address, entry)
+        Index::find_rank(&self.state.by_address, || self.index(), entry)
     }
 
     /// The key and the entry at `index` in key order.
     #[inline]
     #[must_use]
     pub fn get_index(&self, index: usize) -> Option<(K, &'static V)> {
-        self.index().at(index).map(key_and_value)
+        match self.in_order() {
+            Some(listed) => listed.get(index).copied(),
+            None => self.index().at(index).map(key_and_value),
+        }
     }
 
     /// Each key in `range` with its entry, in key order.
@@ -143,6 +156,7 @@ impl<K: Key, V> Map<K, V> {
     ///
     /// # Panics
     /// If the range starts after its end, or both its bounds exclude one key.
+    #[inline]
     #[must_use]
     #[track_caller]
     pub fn range<'q>(&self, range: impl RangeBounds<K::Query<'q>>) -> MapIter<K, V> {
@@ -158,35 +172,37 @@ impl<K: Key, V> Map<K, V> {
             }
             _ => {}
         }
-        let MapIter { index, ranks: all } = self.iter();
-        let before = |key| index.rank_of_key(key).unwrap_or_else(|rank| rank);
-        let after = |key| {
-            index
-                .rank_of_key(key)
-                .map_or_else(|rank| rank, |rank| rank + 1)
+        let all = self.iter();
+        let rank_of = |query| match all.listed {
+            Some(listed) if pool::EXISTS => listed.binary_search_by(|(key, _)| key.order(query)),
+            _ => all.index.rank_of_key(query),
         };
+        let before = |key| rank_of(key).unwrap_or_else(|rank| rank);
+        let after = |key| rank_of(key).map_or_else(|rank| rank, |rank| rank + 1);
         let start = match start {
             Included(key) => before(key),
             Excluded(key) => after(key),
-            Unbounded => all.start,
+            Unbounded => all.ranks.start,
         };
         let end = match end {
             Included(key) => after(key),
             Excluded(key) => before(key),
-            Unbounded => all.end,
+            Unbounded => all.ranks.end,
         };
         MapIter {
-            index,
             ranks: start..end,
+            ..all
         }
     }
 
     /// Each key with its entry, in key order. Strings sort by their bytes.
+    #[inline]
     #[must_use]
     pub fn iter(&self) -> MapIter<K, V> {
         let index = self.index();
         index.build_ranks();
         MapIter {
+            listed: self.in_order(),
             index,
             ranks: 0..index.records.len(),
         }
@@ -223,6 +239,7 @@ impl<K: Key, V> Map<K, V> {
 /// # Platforms
 /// As for [`Map`].
 pub struct MapIter<K: 'static, V: 'static> {
+    listed: Option<&'static [(K, &'static V)]>,
     index: MapIndex<K, V>,
     ranks: ops::Range<usize>,
 }
@@ -230,7 +247,10 @@ pub struct MapIter<K: 'static, V: 'static> {
 impl<K: Key, V> MapIter<K, V> {
     #[inline]
     fn read(&self, rank: usize) -> (K, &'static V) {
-        key_and_value(self.index.sorted(rank))
+        match self.listed {
+            Some(listed) if pool::EXISTS => listed[rank],
+            _ => key_and_value(self.index.sorted(rank)),
+        }
     }
 }
 

@@ -80,24 +80,9 @@ impl<T> OrderedSet<T> {
     }
 
     #[inline]
-    fn listed(&self) -> Option<&'static [&'static T]> {
-        // SAFETY: only `list` fills it, from this set's entries.
-        unsafe { self.state.listed.get() }
-    }
-
-    #[cold]
-    fn list(&self) -> Option<&'static [&'static T]> {
-        let index = self.index();
-        index.build_ranks();
-        self.state
-            .listed
-            .fill(self.len(), |rank| index.sorted(rank).value.cast());
-        self.listed()
-    }
-
-    #[inline]
     fn in_order(&self) -> Option<&'static [&'static T]> {
-        pool::EXISTS.then(|| self.listed().or_else(|| self.list()))?
+        // SAFETY: nothing else uses the list.
+        unsafe { Index::listed(&self.state.listed, || self.index(), Record::value) }
     }
 
     /// How many entries there are.
@@ -125,9 +110,10 @@ impl<T> OrderedSet<T> {
     }
 
     /// The position of `entry` in the order, found by its address; `None` if it is not in this set.
+    #[inline]
     #[must_use]
     pub fn index_of(&self, entry: &T) -> Option<usize> {
-        self.index().find_rank(&self.state.by_address, entry)
+        Index::find_rank(&self.state.by_address, || self.index(), entry)
     }
 
     /// The entries, in order.
