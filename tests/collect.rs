@@ -93,6 +93,16 @@ fn a_value_may_have_a_destructor_and_refer_to_mutable_statics() {
 }
 
 #[test]
+fn a_value_may_read_a_static_that_holds_a_lock() {
+    struct Metric(&'static str);
+    collect!(Metric);
+    static COUNTER: (&str, std::sync::Mutex<u8>) = ("hits", std::sync::Mutex::new(0));
+    submit!(Metric(COUNTER.0));
+
+    assert!(iter::<Metric>().map(|metric| metric.0).eq(["hits"]));
+}
+
+#[test]
 fn a_value_is_any_block_that_a_static_could_hold() {
     struct Command(&'static [u8]);
     const fn command(arguments: &'static [u8]) -> Command {

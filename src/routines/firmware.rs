@@ -1,50 +1,68 @@
 //! Init and fini functions on bare metal. There is one image, and the program says when they run.
 
 use core::cmp::Ordering;
+use core::mem::offset_of;
 
 use super::Routines;
 use crate::format::{self, List};
 use crate::gate::Lease;
-use crate::ordered::{Record, Site, SiteText, Slots};
+use crate::ordered::{Record, Site, SiteText, Slots, SortKey};
 
-/// What a table holds for each function. Its key is the priority.
-pub type RoutineRecord = Record<i32, Routine>;
+/// What a table holds for each function.
+pub type RoutineRecord = Record<Turn, Routine>;
 
 /// An init or fini function.
-#[repr(transparent)]
-pub struct Routine(format::FirmwareRoutine);
+pub type Routine = format::FirmwareRoutine;
 
-impl Routine {
-    /// One that waits for no other.
-    pub const fn new(function: fn()) -> Self {
-        Self(format::FirmwareRoutine {
-            function,
-            after: const { List::new(&[]) },
-        })
-    }
+/// A function's priority, which it sorts by, and what its record points at.
+#[repr(C)]
+pub struct Turn {
+    /// It comes first, where readers take it for the record's key.
+    priority: i32,
+    routine: Routine,
+}
 
-    /// Makes the functions of these records run first.
-    pub const fn after(mut self, earlier: &'static [*const ()]) -> Self {
-        self.0.after = List::new(earlier);
-        self
+impl SortKey for Turn {
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        self.priority.cmp(&other.priority)
     }
 }
 
-/// The record of `routine`. The last four parameters say where it was written.
+/// The record at `this` of `function`. The last four parameters say where it was written.
+#[expect(
+    clippy::too_many_arguments,
+    reason = "rustc checks arguments faster than fields"
+)]
 pub const fn routine_record(
+    this: *const RoutineRecord,
     priority: i32,
-    routine: &'static Routine,
+    function: fn(),
     slots: &'static Slots,
     line: u32,
     column: u32,
     ordinal: u32,
     text: SiteText,
 ) -> RoutineRecord {
+    let routine = Routine {
+        function,
+        after: const { List::new(&[]) },
+    };
     Record {
-        key: priority,
-        value: routine,
+        key: Turn { priority, routine },
+        value: this
+            .wrapping_byte_add(offset_of!(RoutineRecord, key.routine))
+            .cast(),
         slots,
         site: Site::new(line, column, ordinal, text),
+    }
+}
+
+impl RoutineRecord {
+    /// Makes the functions of these records run first.
+    pub const fn after(mut self, earlier: &'static [*const ()]) -> Self {
+        self.key.routine.after = List::new(earlier);
+        self
     }
 }
 
@@ -100,7 +118,7 @@ fn run(record: &RoutineRecord) {
         return;
     }
     record.slots.by_rank.set(1);
-    let Routine(routine) = record.value();
+    let routine = &record.key.routine;
     // SAFETY: `after` made the list, from the addresses of records.
     for &earlier in unsafe { routine.after.items() } {
         // SAFETY: as above.

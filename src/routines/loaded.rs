@@ -4,6 +4,7 @@
 //! same on every format, whether or not its linker sorts.
 
 use core::cmp::Ordering;
+use core::mem::offset_of;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{Routines, table_descriptor};
@@ -27,12 +28,14 @@ pub struct Routine {
     run_earlier: Option<fn(&Self, RoutineIndex)>,
 }
 
-/// A function's priority, which it sorts by, and whether it has run.
+/// A function's priority, which it sorts by, and all else that its record holds of it.
 #[repr(C)]
 pub struct Turn {
     /// It comes first, where readers take it for the record's key.
     priority: i32,
     progress: Progress,
+    /// What the record points at. rustc takes far longer over a constant of its own.
+    routine: Routine,
 }
 
 /// What changes as the functions run.
@@ -46,10 +49,18 @@ struct Progress {
     step: AtomicUsize,
 }
 
-/// The record of `routine`. The last four parameters say where it was written.
+/// The record at `this` of `function`, which has Rust's ABI. The last four parameters say where it was written.
+///
+/// rustc interprets this once for each function, and a `const` block only once in all.
+#[expect(
+    clippy::too_many_arguments,
+    reason = "rustc checks arguments faster than fields"
+)]
 pub const fn routine_record(
+    this: *const RoutineRecord,
     priority: i32,
-    routine: &'static Routine,
+    id: &RoutineId,
+    function: fn(),
     slots: Slots,
     line: u32,
     column: u32,
@@ -64,9 +75,24 @@ pub const fn routine_record(
             step: AtomicUsize::new(0),
         }
     };
+    let routine = Routine {
+        public: format::Routine {
+            id: *id,
+            function: function as *const (),
+            after: const { List::new(&[]) },
+        },
+        call: function,
+        run_earlier: None,
+    };
     Record {
-        key: Turn { priority, progress },
-        value: routine,
+        key: Turn {
+            priority,
+            progress,
+            routine,
+        },
+        value: this
+            .wrapping_byte_add(offset_of!(RoutineRecord, key.routine))
+            .cast(),
         slots,
         site: Site::new(line, column, ordinal, text),
     }
@@ -79,35 +105,22 @@ impl SortKey for Turn {
     }
 }
 
-impl Routine {
-    /// `function` has Rust's ABI.
-    ///
-    /// rustc interprets this once for each function, and the `const` block only once in all.
-    pub const fn new(id: &RoutineId, function: fn()) -> Self {
-        Self {
-            public: format::Routine {
-                id: *id,
-                function: function as *const (),
-                after: const { List::new(&[]) },
-            },
-            call: function,
-            run_earlier: None,
-        }
-    }
-
+impl RoutineRecord {
     /// Tells readers that the function is `foreign`, which has another ABI, and which ours only calls.
     pub const fn wrapping(mut self, foreign: *const ()) -> Self {
-        self.public.function = foreign;
+        self.key.routine.public.function = foreign;
         self
     }
 
     /// Makes the functions of these identities run first.
     pub const fn after(mut self, earlier: &'static [RoutineId]) -> Self {
-        self.public.after = List::new(earlier);
-        self.run_earlier = Some(Self::run_earlier);
+        self.key.routine.public.after = List::new(earlier);
+        self.key.routine.run_earlier = Some(Routine::run_earlier);
         self
     }
+}
 
+impl Routine {
     fn run(record: &RoutineRecord, index: RoutineIndex) {
         /// A panic cannot leave an `extern "C"` function, so it aborts.
         extern "C" fn call(routine: &Routine) {

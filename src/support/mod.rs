@@ -20,7 +20,7 @@ if_supported! {
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;
     pub use crate::ordered::{MapState, OrderedState, Slots};
-    pub use crate::routines::{Routine, RoutineRecord, fini, init, routine_record, table_descriptor};
+    pub use crate::routines::{RoutineRecord, fini, init, routine_record, table_descriptor};
     pub use crate::storage::Storage;
     #[cfg(windows)]
     pub use crate::windows_exit::{TlsCallback, on_thread};

@@ -122,18 +122,33 @@ fn clippy_and_rustcs_optional_lints_find_nothing_in_the_generated_code() {
     }
 }
 
+/// The first page that `cargo doc` writes.
+fn index_page(build: &Build, arguments: &[&str]) -> String {
+    let finished = build.cargo("doc", &[&["--no-deps"], arguments].concat());
+    let mut lines = finished.stderr.lines();
+    let path = lines.find_map(|line| line.trim().strip_prefix("Generated "));
+    std::fs::read_to_string(path.unwrap()).unwrap()
+}
+
+/// For a program, that is what `cargo doc` shows unasked.
+#[test]
+fn the_private_items_in_rustdoc_are_the_users_own() {
+    let framework = Package::lib("framework", include_str!("fixtures/editor/framework.rs"));
+    let app = Package::bin("app", include_str!("fixtures/editor/app.rs")).dependency(&framework);
+    for package in [framework, app] {
+        let index = index_page(&Build::new(&package), &["--document-private-items"]);
+        let is_listed = |kind| index.contains(&format!("href=\"{kind}"));
+        assert!(is_listed("static."), "{index}");
+        for ours in ["__linkage", "static._", "constant._", "macro._", "struct._"] {
+            assert!(!is_listed(ours), "{ours} in {index}");
+        }
+    }
+}
+
 #[test]
 fn rustdoc_shows_a_users_items_with_their_comments_and_nothing_else() {
     let user = Package::lib("user", &every_macro("#![deny(missing_docs)]"));
-    let finished = Build::new(&user)
-        .env("RUSTDOCFLAGS", "-Dwarnings")
-        .cargo("doc", &["--no-deps"]);
-    let index = finished
-        .stderr
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("Generated "))
-        .unwrap();
-    let index = std::fs::read_to_string(index).unwrap();
+    let index = index_page(&Build::new(&user).env("RUSTDOCFLAGS", "-Dwarnings"), &[]);
 
     for comment in ["Every job.", "A public entry.", "A public init function."] {
         assert!(index.contains(comment), "{comment}");

@@ -104,22 +104,23 @@ pub fn submit(cx: &Context, submission: &Submission) -> TokenStream {
         record::last_arguments(cx, &site),
     );
     let rest = cx.call_at(at, function, &quote!(_), &quote!(#ty, #position, #rest));
-    let own = ident("__LINKAGE_RECORD");
+    let unique = site.unique_word(submission.start);
+    let own = record::name(unique.as_deref().unwrap_or_default());
+    let (note, table) = (record::note(cx, &site, &own), once_per_crate(cx));
     let element = Element {
         set: &quote!(#private::submitted::SHARED),
         anchor: &cx.anchor(&site),
-        head: &TokenStream::new(),
+        head: &quote!(#[doc(hidden)]),
         name: &own,
         ty: &quote!(#private::submitted::Member),
-        checks: &quote!(let #ty = #private::TypeOf::UNKNOWN;),
+        checks: &quote!(#note #table let #ty = #private::TypeOf::UNKNOWN;),
         value: &quote!(#private::submitted::Member { value: &#private::Typed { value: { #value }, ty: #ty } as *const _ as _, ..#rest }),
     };
-    let (record, note, table) = (
-        element.define(cx, &Place::Submitted),
-        record::note(cx, &site, &own),
-        once_per_crate(cx),
-    );
-    in_block(&quote!(#record #note #table))
+    let record = element.define(cx, &Place::Submitted);
+    match unique {
+        Some(_) => record,
+        None => in_block(&record),
+    }
 }
 
 /// What makes this crate's records part of a table, and leads tools to that.

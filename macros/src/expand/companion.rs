@@ -106,6 +106,7 @@ impl Companion<'_> {
             ),
         };
         quote! {
+            #[doc(hidden)]
             mod #unique {
                 #export
                 // Debug information then gives an entry's own line, even within the declaring crate.

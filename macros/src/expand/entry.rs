@@ -180,29 +180,31 @@ pub fn answer(
 ) -> TokenStream {
     let key = position.map_or_else(|| quote!(0), |position| position.value);
     let record = |name: &Ident, ty: &TokenStream| {
-        let (private, number, own) = (&cx.private, set.id.number(), ident("__LINKAGE_RECORD"));
+        let (private, number, own) = (&cx.private, set.id.number(), record::name(&label(name)));
         let (function, rest) = match cx.target.runs_from_flash && set.kind == SetKind::Map {
             true => (ident("siteless_record"), record::slots(cx)),
             false => (ident("record"), record::last_arguments(cx, site)),
         };
-        let element = Element {
-            set: path,
-            anchor: &cx.anchor(site),
-            head: &TokenStream::new(),
-            name: &own,
-            ty: &declared(cx, path, "Stored"),
-            checks: &images::first_entry(cx, set, path),
-            value: &quote!(#private::#function::<#path, #ty>(#number, #key, &#name, #rest)),
-        };
-        let mut items = element.define(cx, &set.place());
-        items.extend(record::note(cx, site, &own));
+        let mut checks = images::first_entry(cx, set, path).unwrap_or_default();
+        checks.extend(record::note(cx, site, &own));
         if set.kind == SetKind::Map
             && !cx.target.is_portable
             && let Some(key) = literal_key(&key)
         {
-            items.extend(cx.claim_key(&key, &set.label, &set.id.text()));
+            let claim = cx.claim_key(&key, &set.label, &set.id.text());
+            // The element's own directives may be in the outer block.
+            checks.extend(quote!({ #claim }));
         }
-        items
+        let element = Element {
+            set: path,
+            anchor: &cx.anchor(site),
+            head: &quote!(#[doc(hidden)]),
+            name: &own,
+            ty: &declared(cx, path, "Stored"),
+            checks: &checks,
+            value: &quote!(#private::#function::<#path, #ty>(#number, #key, &#name, #rest)),
+        };
+        element.define(cx, &set.place())
     };
     // `index_of` knows an entry by its address, so no linker may fold two equal ones.
     let (section, opening) = cx.target.format.unfolded_section().unzip();
@@ -211,7 +213,7 @@ pub fn answer(
     match subject {
         Subject::Static(item) => {
             let (definition, lints) = (plain_static(&item), &item.lints);
-            let record = in_block(&record(&item.name, &item.ty));
+            let record = record(&item.name, &item.ty);
             quote!(#section #definition #lints #record #opening)
         }
         Subject::Function(..) => TokenStream::new(),

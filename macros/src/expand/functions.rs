@@ -41,14 +41,24 @@ pub fn expand(
     }
 
     let (id, mut facts) = (Identity::new("function", &function.name), Facts::default());
-    let mut registrations = entries(requests, &function.name);
+    let (mut registrations, mut beside) = (
+        entries(requests, &function.name),
+        Beside::new(Some(cx), requests, &function),
+    );
     for schedule in &requests.schedules {
         let action = if function.abi.is_some() {
             Action::CallForeign
         } else {
             Action::Call
         };
-        registrations.push(routines::register(cx, schedule, &function.name, action, id));
+        registrations.push(routines::register(
+            cx,
+            schedule,
+            &function.name,
+            action,
+            id,
+            beside.check.take(),
+        ));
         facts.routines.push((schedule.phase, id));
     }
     for path in &requests.overrides {
@@ -76,19 +86,13 @@ pub fn expand(
         facts.weak = Some(weak);
         definition
     } else if placement.any().is_some() {
-        let (definition, beside) = placed_functions::free(cx, placement, function.clone());
-        registrations.push(beside);
+        let (definition, items) = placed_functions::free(cx, placement, function.clone());
+        registrations.push(items);
         definition
     } else {
         written
     };
-    output.extend(beside(
-        Some(cx),
-        requests,
-        &function,
-        registrations,
-        &witnesses,
-    ));
+    output.extend(beside.holding(&function, registrations, &witnesses));
     if !facts.routines.is_empty() {
         output.extend(companion(&function, id).define_witness());
     }
@@ -104,11 +108,10 @@ pub fn only_entries(
     function: &Function,
     mut written: TokenStream,
 ) -> TokenStream {
-    written.extend(beside(
-        None,
-        requests,
+    let entries = entries(requests, &function.name);
+    written.extend(Beside::new(None, requests, function).holding(
         function,
-        entries(requests, &function.name),
+        entries,
         &TokenStream::new(),
     ));
     written
@@ -162,48 +165,60 @@ fn entries(requests: &Requests, name: &Ident) -> Vec<TokenStream> {
         .collect()
 }
 
-/// Puts `registrations` next to the function, and fails the build if that is in an `impl` or a trait, which
-/// its own tokens need not show.
+/// A constant next to a function, which holds its registrations. It fails the build if that is in an `impl` or
+/// a trait, which its own tokens need not show.
 ///
 /// A name in a pattern means a constant if one is in scope, and otherwise matches anything. A constant
 /// beside a free function is in scope; an associated one is not. In a trait's `impl` rustc also quotes the
 /// constant's name, so that holds the remedy.
-fn beside(
-    cx: Option<&Context>,
-    requests: &Requests,
-    function: &Function,
-    registrations: Vec<TokenStream>,
-    witnesses: &TokenStream,
-) -> TokenStream {
-    let (remedy, message) = match needs_free(requests) {
-        Some(message) => ("MOVE_THIS_FUNCTION_OUT_OF_THE_IMPL_BLOCK", message),
-        None => (
-            "PUT_THE_LINKAGE_ATTRIBUTE_ON_THE_IMPL_BLOCK_TOO",
-            NEEDS_BLOCK.to_owned(),
-        ),
-    };
-    // Another release of `linkage` may have an attribute here too, but it cannot have the same parameters.
-    let key = format!(
-        "beside:{}:{}",
-        function.name, requests.applied[0].parameters
-    );
-    let unique = Identity::hash(&[&compilation::repeats(key.clone()).to_string(), &key]).text();
-    let at_name = near(function.name.span());
-    let probe = Ident::new(
-        &format!("_{remedy}_{}", unique.to_ascii_uppercase()),
-        at_name,
-    );
-    let refusal = match cx.map(|cx| cx.crate_at(at_name)) {
-        Some(krate) => quote_spanned!(at_name=> #krate::__private::refuse(#message)),
-        None => quote_spanned!(at_name=> ::core::panic!(#message)),
-    };
-    let check = quote_spanned!(at_name=> const _: () = if let #probe = 1 { #refusal };);
+struct Beside {
+    name: Ident,
+    /// The expression that fails, unless a registration has taken it.
+    check: Option<TokenStream>,
+}
 
-    let mut items = witnesses.clone();
-    match &registrations[..] {
-        [only] => only.to_tokens(&mut items),
-        several => items.extend(several.iter().map(|each| in_block(each))),
+impl Beside {
+    fn new(cx: Option<&Context>, requests: &Requests, function: &Function) -> Self {
+        let (remedy, message) = match needs_free(requests) {
+            Some(message) => ("MOVE_THIS_FUNCTION_OUT_OF_THE_IMPL_BLOCK", message),
+            None => (
+                "PUT_THE_LINKAGE_ATTRIBUTE_ON_THE_IMPL_BLOCK_TOO",
+                NEEDS_BLOCK.to_owned(),
+            ),
+        };
+        // Another release of `linkage` may have an attribute here too, but it cannot have the same parameters.
+        let key = format!(
+            "beside:{}:{}",
+            function.name, requests.applied[0].parameters
+        );
+        let unique = Identity::hash(&[&compilation::repeats(key.clone()).to_string(), &key]).text();
+        let at_name = near(function.name.span());
+        let name = Ident::new(
+            &format!("_{remedy}_{}", unique.to_ascii_uppercase()),
+            at_name,
+        );
+        let refusal = match cx.map(|cx| cx.crate_at(at_name)) {
+            Some(krate) => quote_spanned!(at_name=> #krate::__private::refuse(#message)),
+            None => quote_spanned!(at_name=> ::core::panic!(#message)),
+        };
+        let check = Some(quote_spanned!(at_name=> if let #name = 1 { #refusal }));
+        Self { name, check }
     }
-    let allow = function.attributes.lints();
-    quote!(#allow const #probe: ::core::primitive::u8 = { #check #items 0 };)
+
+    fn holding(
+        self,
+        function: &Function,
+        registrations: Vec<TokenStream>,
+        witnesses: &TokenStream,
+    ) -> TokenStream {
+        let Self { name, check } = self;
+        let mut items = witnesses.clone();
+        items.extend(check.map(|check| quote_spanned!(name.span()=> const _: () = #check;)));
+        match &registrations[..] {
+            [only] => only.to_tokens(&mut items),
+            several => items.extend(several.iter().map(|each| in_block(each))),
+        }
+        let allow = function.attributes.lints();
+        quote!(#allow #[doc(hidden)] const #name: ::core::primitive::u8 = { #items 0 };)
+    }
 }

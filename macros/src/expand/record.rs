@@ -1,10 +1,16 @@
 //! What every record has: its share of the indexes, and where it was written.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Context, unloaded};
+use super::{Context, ident, unloaded};
 use crate::identity::Site;
+
+/// The name of a record, for a word that no other entry in its scope has. Giving each record a block of its own
+/// instead would slow the build by a tenth.
+pub fn name(unique: &str) -> Ident {
+    ident(&format!("__LINKAGE_RECORD_{unique}"))
+}
 
 /// A record's share of the indexes. One in flash refers to it.
 pub fn slots(cx: &Context) -> TokenStream {

@@ -54,47 +54,17 @@ pub enum Action {
     Force,
 }
 
-/// The items that register the item `name`. They need a block of their own.
+/// The items that register the item `name`. They need a block of their own. `check` is an expression that they
+/// evaluate at compile time, even if `name` cannot be resolved.
 pub fn register(
     cx: &Context,
     schedule: &Schedule,
     name: &Ident,
     action: Action,
     id: Identity,
+    check: Option<TokenStream>,
 ) -> TokenStream {
     let (private, phase, in_flash) = (&cx.private, schedule.phase, cx.target.runs_from_flash);
-    let own = (!in_flash).then(|| identity(id)).map(|id| quote!(#id,));
-    let mut routine = match action {
-        Action::Call => quote!(#private::Routine::new(#own #name)),
-        Action::CallForeign if in_flash => quote!(#private::Routine::new(|| #name())),
-        Action::CallForeign => {
-            quote!(#private::Routine::new(#own || #name()).wrapping(#name as *const ()))
-        }
-        Action::Force => {
-            let force = cx.call_at(
-                near(name.span()),
-                "force",
-                &quote!(_),
-                &quote_spanned!(near(name.span())=> &#name),
-            );
-            quote!(#private::Routine::new(#own || #force))
-        }
-    };
-    if !schedule.after.is_empty() {
-        let checks = schedule.after.iter().map(|path| check_function(cx, path));
-        let earlier = schedule.after.iter().map(|path| {
-            ask(
-                path,
-                Purpose::After {
-                    phase: schedule.phase,
-                    id: id.text(),
-                    label: label(name),
-                },
-            )
-        });
-        routine = quote!(#routine.after(const { #(#checks)* &[#(#earlier),*] }));
-    }
-
     let (site, priority) = (
         Site::named(label(name)).at(schedule.written_at),
         schedule.priority,
@@ -104,6 +74,40 @@ pub fn register(
         ident("__LINKAGE_RECORD"),
         record::last_arguments(cx, &site),
     );
+    let place = Place::Routines(phase);
+    let within = cx
+        .target
+        .gathers_by_constructor(&place)
+        .then(|| quote!(.__linkage_value));
+    let own_id = (!in_flash).then(|| identity(id)).map(|id| quote!(#id,));
+    let function = match action {
+        Action::Call => quote!(#name),
+        Action::CallForeign => quote!(|| #name()),
+        Action::Force => {
+            let at = near(name.span());
+            let force = cx.call_at(at, "force", &quote!(_), &quote_spanned!(at=> &#name));
+            quote!(|| #force)
+        }
+    };
+    let mut value = quote!(#private::routine_record(&raw const #own #within, #priority, #own_id #function, #rest));
+    if matches!(action, Action::CallForeign) && !in_flash {
+        value.extend(quote!(.wrapping(#name as *const ())));
+    }
+    if !schedule.after.is_empty() {
+        let checks = schedule.after.iter().map(|path| check_function(cx, path));
+        let earlier = schedule.after.iter().map(|path| {
+            ask(
+                path,
+                Purpose::After {
+                    phase,
+                    id: id.text(),
+                    label: label(name),
+                },
+            )
+        });
+        value.extend(quote!(.after(const { #(#checks)* &[#(#earlier),*] })));
+    }
+
     let symbol = in_flash.then(|| record_symbol(phase, id));
     let element = Element {
         set: &quote!(#private::#table::SHARED),
@@ -112,14 +116,15 @@ pub fn register(
         name: &own,
         ty: &quote!(#private::RoutineRecord),
         checks: &TokenStream::new(),
-        value: &quote!(#private::routine_record(#priority, &#routine, #rest)),
+        value: &value,
     };
-    let mut record = element.define(cx, &Place::Routines(phase));
+    let mut record = element.define(cx, &place);
     record.extend(record::note(cx, &site, &own));
     let trigger = trigger(
         cx,
         schedule,
         &quote!(#private::#table::trigger::<#priority>),
+        check,
     );
     let mut claim = once_per_crate(cx, schedule.phase).unwrap_or_default();
     if schedule.phase == Phase::Fini {
@@ -168,8 +173,13 @@ fn table_identity(phase: Phase) -> Identity {
     Identity::hash(&[phase.name(), env!("CARGO_PKG_VERSION")])
 }
 
-/// Has the loader call `run` at the function's turn.
-fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream {
+/// Has the loader call `run` at the function's turn, and evaluates `check`.
+fn trigger(
+    cx: &Context,
+    schedule: &Schedule,
+    run: &TokenStream,
+    check: Option<TokenStream>,
+) -> TokenStream {
     let private = &cx.private;
     let failure = "a fini function could not be registered";
     let at_exit = |condition: &TokenStream| {
@@ -186,8 +196,9 @@ fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream 
     };
     // To the linker, `late` is the last priority. The dispatcher keeps the two apart.
     let priority = u16::try_from(schedule.priority).unwrap_or(u16::MAX);
-    match cx.target.trigger(schedule.phase, priority) {
-        Trigger::Pointer(section) => hook_to(&section, run),
+    let mut items = match cx.target.trigger(schedule.phase, priority) {
+        // A constant of its own for the check would slow the build by a tenth.
+        Trigger::Pointer(section) => return hook_to(&section, &quote!({ #check #run })),
         Trigger::AtExitOfCommand(section) => {
             hook(section, &at_exit(&quote!(#private::is_command() &&)))
         }
@@ -222,7 +233,9 @@ fn trigger(cx: &Context, schedule: &Schedule, run: &TokenStream) -> TokenStream 
             },
         ),
         Trigger::None => TokenStream::new(),
-    }
+    };
+    items.extend(check.map(|check| in_block(&check)));
+    items
 }
 
 /// The two ways to the table of `phase`, for `src/routines`: `SHARED`, and `of_this_image()` if there may be several

@@ -86,7 +86,14 @@ fn forced(cx: &Context, schedule: &Schedule, item: &Static) -> TokenStream {
     let id = Identity::new("function", name);
     let (lints, registration) = (
         item.attributes.lints(),
-        in_block(&routines::register(cx, schedule, name, Action::Force, id)),
+        in_block(&routines::register(
+            cx,
+            schedule,
+            name,
+            Action::Force,
+            id,
+            None,
+        )),
     );
     let (companion, facts) = (
         Companion {

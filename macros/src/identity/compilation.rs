@@ -19,6 +19,15 @@ pub struct Memory {
     pub submissions: Submissions,
 }
 
+impl Memory {
+    /// Counts `key`, and gives how often it came before.
+    pub fn repeats(&mut self, key: String) -> usize {
+        let count = self.counts.entry(key).or_default();
+        *count += 1;
+        *count - 1
+    }
+}
+
 /// The crate that rustc is compiling, or `None` in an editor.
 static CRATE: LazyLock<Option<Identity>> = LazyLock::new(|| crate_of(&arguments()));
 
@@ -30,10 +39,7 @@ pub fn memory() -> Option<MutexGuard<'static, Memory>> {
 
 /// How many earlier calls in this crate gave the same `key`.
 pub fn repeats(key: String) -> usize {
-    let Some(mut memory) = memory() else { return 0 };
-    let count = memory.counts.entry(key).or_default();
-    *count += 1;
-    *count - 1
+    memory().map_or(0, |mut memory| memory.repeats(key))
 }
 
 /// Equal for two compilations only if rustc takes them for one crate.

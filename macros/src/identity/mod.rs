@@ -38,11 +38,9 @@ impl Identity {
     }
 
     fn within_crate(key: &str, repeats: usize) -> Self {
-        // Two releases of `linkage` in one crate count apart, so each needs names of its own.
-        let release = env!("CARGO_PKG_VERSION");
         Self::hash(&[
             &compilation::this_crate().text(),
-            release,
+            RELEASE,
             key,
             &repeats.to_string(),
         ])
@@ -62,6 +60,9 @@ impl Identity {
         Literal::u64_unsuffixed(self.0)
     }
 }
+
+/// Two releases of `linkage` in one crate count apart, so each needs names of its own.
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 const PRIME: u64 = 0x0100_0000_01b3;
 
@@ -107,6 +108,15 @@ impl Site {
         let site = Self::named(String::new());
         let ordinal = compilation::memory().map_or(0, |mut memory| memory.submissions.next(start));
         Self { ordinal, ..site }
+    }
+
+    /// Letters and digits that no other call of `submit!` in the crate gets, and that edits of other files leave
+    /// alone. `None` in an editor, which cannot count.
+    pub fn unique_word(&self, start: Span) -> Option<String> {
+        // Without the crate's identity, an error that quotes it reads the same on every compiler.
+        let key = format!("submit:{}:{}", file_of(start), self.ordinal);
+        let count = compilation::memory()?.repeats(key.clone()).to_string();
+        Some(Identity::hash(&[RELEASE, &key, &count]).text())
     }
 
     /// The anchor, if the linker could leave this crate's object files out without it.

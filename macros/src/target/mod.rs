@@ -133,6 +133,10 @@ pub struct Markers {
     pub around: Option<[String; 2]>,
 }
 
+/// Copies of `linkage` in one image share the tables whose sections have one name. Two git revisions may have one
+/// version, so this letter must change whenever a table's records, or the use of their private parts, do.
+const RECORD_LAYOUT: char = 'b';
+
 /// What names a set's section.
 pub enum Place {
     /// The text of the set's identity.
@@ -149,11 +153,13 @@ impl Place {
         let table = match self {
             Self::Hashed(name) | Self::Named(name) => return name.clone(),
             Self::Routines(phase) => phase.name(),
-            Self::Submitted => "types",
+            Self::Submitted => "type",
         };
-        // A record's private part may change in an incompatible release, so each has its own sections.
-        let major = env!("CARGO_PKG_VERSION_MAJOR");
-        format!("{table}_{major}_{}", env!("CARGO_PKG_VERSION_MINOR"))
+        let (major, minor) = (
+            env!("CARGO_PKG_VERSION_MAJOR"),
+            env!("CARGO_PKG_VERSION_MINOR"),
+        );
+        format!("{table}_{major}_{minor}{RECORD_LAYOUT}")
     }
 }
 
