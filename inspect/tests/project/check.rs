@@ -349,6 +349,11 @@ fn a_program_that_links_nothing_that_could_read_an_entry_is_not_blamed() {
             "reader: my_plugin <- reader: use my_plugin as _;",
         ]
     );
+    // Its summary must not claim that it holds them.
+    let unrelated = reports
+        .iter()
+        .find(|it| text(&it["file"]).contains("/unrelated-"));
+    assert_eq!(unrelated.unwrap()["registered"], 0);
     // The helper could not read a set, but it would run an init function.
     let lost = list(
         &reports

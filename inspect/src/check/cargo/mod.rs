@@ -77,8 +77,10 @@ fn check_product(
     )?;
     let judge = Judge::new(product, &graph, &registry);
     let (mut lost, mut sought) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let mut registered = registry.items.len();
     for item in &registry.items {
         match judge.verdict(item) {
+            Verdict::Irrelevant => registered -= 1,
             Verdict::Fine => {}
             Verdict::Doubtful => sought.push(item),
             Verdict::Lost(reason) => lost
@@ -92,11 +94,7 @@ fn check_product(
         file: file.clone(),
         target: product.target.clone(),
         manifest: Some(product.manifest.clone()),
-        registered: registry
-            .items
-            .iter()
-            .filter(|item| !judge.is_foreign(item))
-            .count(),
+        registered,
         ..Report::default()
     };
     if let Some(image) = &image {

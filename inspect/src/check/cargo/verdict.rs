@@ -10,7 +10,9 @@ use crate::check::registry::{Item, Registry};
 const LIBRARY: &str = "linkage-attr";
 
 pub(super) enum Verdict {
-    /// It is where it belongs, or nothing in the product could miss it.
+    /// Nothing in the product could miss it.
+    Irrelevant,
+    /// It is where it belongs.
     Fine,
     /// The linker was given it, so only the product can tell.
     Doubtful,
@@ -52,7 +54,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether it is a `used` static of a crate that has nothing to do with linkage.
-    pub fn is_foreign(&self, item: &Item) -> bool {
+    fn is_foreign(&self, item: &Item) -> bool {
         let mut dependencies = self.graph.dependencies(item.owner);
         item.is_used_item()
             && !dependencies.any(|index| self.graph.nodes[index].unit.package == LIBRARY)
@@ -63,9 +65,9 @@ impl<'a> Judge<'a> {
         let foreign_declarer = item.declarer.filter(|&declarer| declarer != item.owner);
         let copies = foreign_declarer.and_then(|declarer| self.superseded.get_key_value(&declarer));
         match (fate(item.owner), copies) {
-            _ if self.is_foreign(item) || self.is_unrelated_test => Verdict::Fine,
+            _ if self.is_foreign(item) || self.is_unrelated_test => Verdict::Irrelevant,
             // Unit tests that do not name a plugin have no use for it: it is there for the integration tests.
-            (Fate::Unloaded, Some((_, 0))) => Verdict::Fine,
+            (Fate::Unloaded, Some((_, 0))) => Verdict::Irrelevant,
             (_, Some((&registered_in, &read))) => Verdict::Lost(Reason::OtherCopy {
                 registered_in,
                 read,
@@ -73,7 +75,7 @@ impl<'a> Judge<'a> {
             (Fate::Unloaded, _)
                 if self.is_program && item.declarer.map(fate) == Some(Fate::Unloaded) =>
             {
-                Verdict::Fine
+                Verdict::Irrelevant
             }
             (Fate::Unloaded, _) => Verdict::Lost(Reason::NeverNamed),
             // rustc sees to it that the linker takes these.
