@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::table::Table;
-use crate::{measure, repository};
+use crate::{library, measure, repository};
 
 const SIZES: [u32; 3] = [10, 10_000, 100_000];
 const RUNS: usize = 5;
@@ -43,7 +43,7 @@ struct Cost {
 }
 
 pub fn run() -> Result<()> {
-    let linkage = measure::release_linkage()?;
+    let (linkage, library) = (measure::release_linkage()?, library::build()?);
     let mut table = Table::new([
         "Entries",
         "File",
@@ -91,6 +91,12 @@ pub fn run() -> Result<()> {
             row(
                 format!("`linkage {line}`"),
                 &least_cost(&mut command(&linkage, line))?,
+            );
+        }
+        for line in COMMANDS.iter().filter(|line| !line.contains("--json")) {
+            row(
+                format!("The library, as `{line}`"),
+                &least_cost(&mut command(&library, line))?,
             );
         }
     }

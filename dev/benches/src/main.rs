@@ -5,6 +5,7 @@ mod compile;
 mod contender;
 mod flash;
 mod inspect;
+mod library;
 mod machine;
 mod measure;
 mod methods;

@@ -20,13 +20,14 @@ struct Cost {
 }
 
 pub fn run() -> Result<()> {
-    let linkage = measure::release_linkage()?;
+    let (linkage, caller) = (measure::release_linkage()?, crate::library::build()?);
     let folder = tempfile::tempdir()?;
-    let ours = || {
-        let mut command = Command::new(&linkage);
+    let stub = |tool: &Path| {
+        let mut command = Command::new(tool);
         command.arg("stub");
         command
     };
+    let ours = || stub(&linkage);
     let theirs = || Command::new(LLVM_IFS);
 
     // Each tool reads its own text, so ours also carries versions and alignments.
@@ -46,6 +47,7 @@ pub fn run() -> Result<()> {
         "CPU time",
         "llvm-ifs",
         "Ratio",
+        "Through the library",
         "Peak memory",
         "llvm-ifs",
         "Ratio",
@@ -57,7 +59,8 @@ pub fn run() -> Result<()> {
         for format in ["ifs", "elf"] {
             let conversion = format!("{from} to {}", format.to_uppercase());
             eprintln!("measuring {conversion}");
-            let [ours, theirs] = least_costs([
+            let [called, ours, theirs] = least_costs([
+                convert(stub(&caller), our_input, format, &output),
                 convert(ours(), our_input, format, &output),
                 convert(theirs(), their_input, format, &output),
             ])?;
@@ -68,6 +71,7 @@ pub fn run() -> Result<()> {
                 format!("{} ms", ours.cpu.as_millis()),
                 format!("{} ms", theirs.cpu.as_millis()),
                 format!("{time:.2}"),
+                format!("{:.2}", called.cpu.div_duration_f64(theirs.cpu)),
                 format!("{} MiB", ours.memory >> 20),
                 format!("{} MiB", theirs.memory >> 20),
                 format!("{memory:.2}"),
@@ -84,15 +88,19 @@ fn convert(mut tool: Command, input: &Path, format: &str, output: &Path) -> Comm
     tool
 }
 
-/// The commands take turns, so that a change in the machine's load falls on both.
-fn least_costs(mut commands: [Command; 2]) -> Result<[Cost; 2]> {
+/// The commands take turns, so that a change in the machine's load falls on all.
+fn least_costs(mut commands: [Command; 3]) -> Result<[Cost; 3]> {
     let unmeasured = |command| -> Result<Cost> {
         Ok(Cost {
             cpu: Duration::MAX,
             memory: measure::peak_memory(command)?,
         })
     };
-    let mut costs = [unmeasured(&commands[0])?, unmeasured(&commands[1])?];
+    let mut costs = [
+        unmeasured(&commands[0])?,
+        unmeasured(&commands[1])?,
+        unmeasured(&commands[2])?,
+    ];
     for _ in 0..RUNS {
         for (command, cost) in commands.iter_mut().zip(&mut costs) {
             cost.cpu = cost.cpu.min(measure::run(command)?.cpu);

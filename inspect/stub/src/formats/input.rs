@@ -13,7 +13,7 @@ use crate::{Dialect, Error, Interface, Warning};
 pub struct Input<'a> {
     /// What messages call it.
     pub name: &'a str,
-    /// Its contents.
+    /// Its contents. Only a small part of a library is read, so mapping its file is faster than reading it.
     pub bytes: &'a [u8],
     /// The format that it must have, or `None` for either.
     pub format: Option<InputFormat>,
