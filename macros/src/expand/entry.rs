@@ -180,7 +180,7 @@ pub fn answer(
 ) -> TokenStream {
     let key = position.map_or_else(|| quote!(0), |position| position.value);
     let record = |name: &Ident, ty: &TokenStream| {
-        let (private, number, own) = (&cx.private, set.id.number(), record::name(&label(name)));
+        let (private, number, own) = (&cx.private, set.id.number(), record::name(&site.word()));
         let (function, rest) = match cx.target.runs_from_flash && set.kind == SetKind::Map {
             true => (ident("siteless_record"), record::slots(cx)),
             false => (ident("record"), record::last_arguments(cx, site)),

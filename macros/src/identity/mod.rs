@@ -110,6 +110,11 @@ impl Site {
         Self { ordinal, ..site }
     }
 
+    /// Letters and digits that differ between the entries of one name, as when a static is in two sets.
+    pub fn word(&self) -> String {
+        Identity::hash(&[RELEASE, &self.label, &self.ordinal.to_string()]).text()
+    }
+
     /// Letters and digits that no other call of `submit!` in the crate gets, and that edits of other files leave
     /// alone. `None` in an editor, which cannot count.
     pub fn unique_word(&self, start: Span) -> Option<String> {
