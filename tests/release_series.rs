@@ -1,9 +1,5 @@
 //! Copies of the library in one program share a table only if they agree about its records.
-#![cfg(all(
-    target_os = "linux",
-    target_pointer_width = "64",
-    not(linkage_portable)
-))]
+#![cfg(all(target_os = "linux", not(linkage_portable)))]
 
 use linkage_testkit::{Build, Package};
 
@@ -18,6 +14,8 @@ const SOURCE: &str = r#"
 #[test]
 fn the_sections_carry_the_release_series() {
     let program = Build::new(&Package::bin("series", SOURCE)).build();
+    assert_eq!(program.run(), "start main stop\n");
+
     let (major, minor) = (
         env!("CARGO_PKG_VERSION_MAJOR"),
         env!("CARGO_PKG_VERSION_MINOR"),
@@ -28,11 +26,14 @@ fn the_sections_carry_the_release_series() {
         let tables = sections
             .iter()
             .filter(|it| it.name.starts_with(&format!("linkage_{kind}")));
-        let filled = tables.filter(|it| !it.bytes.is_empty());
+        let filled = Vec::from_iter(tables.filter(|it| !it.bytes.is_empty()));
         assert_eq!(
-            Vec::from_iter(filled.map(|it| (it.name.clone(), it.bytes.len()))),
-            [(format!("linkage_{kind}_{major}_{minor}{letter}_data"), size)]
+            Vec::from_iter(filled.iter().map(|it| &it.name)),
+            [&format!("linkage_{kind}_{major}_{minor}{letter}_data")]
         );
+        if cfg!(target_pointer_width = "64") {
+            assert_eq!(filled[0].bytes.len(), size, "{kind}");
+        }
     }
 }
 

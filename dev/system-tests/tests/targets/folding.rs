@@ -30,6 +30,27 @@ fn equal_entries_stay_distinct_under_lld_link() {
     );
 }
 
+/// Microsoft's linker also folds statics whose address is taken, which lld-link never does. It spares writable ones.
+#[test]
+fn entries_are_where_microsofts_linker_does_not_fold() {
+    const VALUE: u64 = 0x1122_3344_5566_7788;
+    let source = format!(
+        r#"#[linkage::set] static PORTS: linkage::Map<u8, u64>;
+        #[linkage::entry(PORTS, key = 1)] static A: u64 = {VALUE};
+        linkage::submit!(PORTS, {VALUE}, key = 2);
+        shell::entry!(main);
+        fn main() {{ shell::println!("{{PORTS:?}}") }}"#
+    );
+    let program = Target::WindowsMsvc
+        .configure(Build::new(&conformance::on_shell("unfolded", &source)))
+        .profile(Profile::Release)
+        .build();
+    let binary = program.binary();
+    let data = &binary.section(".data").unwrap().bytes;
+    let entries = data.windows(8).filter(|it| **it == VALUE.to_le_bytes());
+    assert_eq!(entries.count(), 2);
+}
+
 #[test]
 fn equal_functions_keep_their_alignments() {
     let source = r#"
