@@ -16,7 +16,7 @@ pub struct Ranks {
     found: Lazy,
     start: AtomicUsize,
     len: AtomicUsize,
-    /// Null, or the addresses of its values, in order. A record is larger than a cache line, so a walk that reads
+    /// The addresses of its values, in order. A record is larger than a cache line, so a walk that reads
     /// these instead takes less than half the time.
     listed: pool::List,
     pub(super) by_key: Lookup,

@@ -85,13 +85,6 @@ fn ends(bytes: &[u8]) -> (u64, u64) {
     }
 }
 
-/// A block of a string, as two words.
-#[inline]
-fn words(block: &[u8; 16]) -> (u64, u64) {
-    let both = u128::from_le_bytes(*block);
-    (both as u64, (both >> 64) as u64)
-}
-
 impl sealed::Sealed for &'static str {}
 
 impl Key for &'static str {
@@ -113,13 +106,13 @@ impl Key for &'static str {
         let bytes = query.as_bytes();
         // Equal hashes cost a map its table, so the length must not cancel out against a likely difference in the text.
         let mut state = (bytes.len() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let (first, last) = match bytes.last_chunk() {
+        let (first, last) = match bytes.last_chunk::<16>() {
             Some(last_block) => {
-                for block in bytes[..bytes.len() - 1].as_chunks().0 {
-                    let (first, last) = words(block);
+                for block in bytes[..bytes.len() - 1].as_chunks::<16>().0 {
+                    let (first, last) = ends(block);
                     state = mix(state ^ first, last);
                 }
-                words(last_block)
+                ends(last_block)
             }
             None => ends(bytes),
         };

@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::{self, Bound, RangeBounds};
 
 use super::index::MapIndex;
-use super::{Index, IndexState, Key, Lookup, MapRecord, ranked_iterator};
+use super::{Index, Key, MapRecord, OrderedState, ranked_iterator};
 use crate::{Set, pool};
 
 /// Entries from anywhere in the program, found by a string or an integer.
@@ -36,29 +36,7 @@ use crate::{Set, pool};
 /// microcontroller the first use [takes quadratic time](crate::guide::firmware#limits).
 pub struct Map<K: 'static, V: 'static> {
     records: Set<MapRecord<K, V>>,
-    state: &'static MapState,
-}
-
-/// What a map builds at its first use.
-pub struct MapState {
-    index: IndexState,
-    /// The keys and entries in order.
-    listed: pool::List,
-    by_key: Lookup,
-    by_address: Lookup,
-}
-
-impl MapState {
-    /// The state of a map that has built nothing yet.
-    #[expect(clippy::new_without_default, reason = "only statics hold this")]
-    pub const fn new() -> Self {
-        Self {
-            index: IndexState::new(),
-            listed: pool::List::new(),
-            by_key: Lookup::new(),
-            by_address: Lookup::new(),
-        }
-    }
+    state: &'static OrderedState,
 }
 
 // SAFETY: a map hands out only keys and shared references to its entries, and its indexes are atomic.
@@ -66,9 +44,9 @@ unsafe impl<K: Sync, V: Sync> Sync for Map<K, V> {}
 
 impl<K, V> Map<K, V> {
     /// # Safety
-    /// No other map has `state`.
+    /// No other set or map has `state`.
     #[doc(hidden)]
-    pub const unsafe fn __new(records: Set<MapRecord<K, V>>, state: &'static MapState) -> Self {
+    pub const unsafe fn __new(records: Set<MapRecord<K, V>>, state: &'static OrderedState) -> Self {
         Self { records, state }
     }
 

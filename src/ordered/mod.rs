@@ -15,6 +15,7 @@ mod order;
 mod record;
 mod set;
 mod slot;
+mod state;
 when! { microcontroller {
     mod small;
     use small as indexes;
@@ -36,12 +37,13 @@ pub(crate) use index::Index;
 pub use indexes::{IndexState, Slots};
 pub use key::Key;
 pub(crate) use lookup::Lookup;
-pub use map::{Map, MapIter, MapState};
+pub use map::{Map, MapIter};
 pub(crate) use order::{SortKey, TieBreak};
 pub(crate) use record::RecordSlots;
 pub use record::{MapRecord, Record};
-pub use set::{OrderedIter, OrderedSet, OrderedState};
+pub use set::{OrderedIter, OrderedSet};
 pub use site::{MapSite, Site, SiteText};
+pub use state::OrderedState;
 
 /// Makes `$name`, which has a range of `ranks`, an iterator of what its method `read` gives for each.
 macro_rules! ranked_iterator {

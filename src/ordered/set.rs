@@ -2,7 +2,7 @@
 
 use core::{fmt, ops};
 
-use super::{Index, IndexState, Lookup, Record, ranked_iterator};
+use super::{Index, OrderedState, Record, ranked_iterator};
 use crate::{Set, pool};
 
 /// Entries from anywhere in the program, in the same order in every build.
@@ -34,33 +34,12 @@ pub struct OrderedSet<T: 'static> {
     state: &'static OrderedState,
 }
 
-/// What an ordered set builds at its first use. Where there is no pool, the index does it all.
-pub struct OrderedState {
-    index: IndexState,
-    /// The entries in order.
-    listed: pool::List,
-    /// Leads from an entry's address to one more than its rank.
-    by_address: Lookup,
-}
-
-impl OrderedState {
-    /// The state of a set that has built nothing yet.
-    #[expect(clippy::new_without_default, reason = "only statics hold this")]
-    pub const fn new() -> Self {
-        Self {
-            index: IndexState::new(),
-            listed: pool::List::new(),
-            by_address: Lookup::new(),
-        }
-    }
-}
-
 // SAFETY: a set hands out only shared references to its entries, and its indexes are atomic.
 unsafe impl<T: Sync> Sync for OrderedSet<T> {}
 
 impl<T> OrderedSet<T> {
     /// # Safety
-    /// No other set has `state`.
+    /// No other set or map has `state`.
     #[doc(hidden)]
     pub const unsafe fn __new(records: Set<Record<i32, T>>, state: &'static OrderedState) -> Self {
         Self { records, state }

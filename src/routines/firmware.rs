@@ -6,7 +6,7 @@ use core::mem::offset_of;
 use super::Routines;
 use crate::format::{self, List};
 use crate::gate::Lease;
-use crate::ordered::{Record, Site, SiteText, Slots, SortKey};
+use crate::ordered::{Record, Site, SiteText, Slots};
 
 /// What a table holds for each function.
 pub type RoutineRecord = Record<Turn, Routine>;
@@ -18,15 +18,8 @@ pub type Routine = format::FirmwareRoutine;
 #[repr(C)]
 pub struct Turn {
     /// It comes first, where readers take it for the record's key.
-    priority: i32,
+    pub(super) priority: i32,
     routine: Routine,
-}
-
-impl SortKey for Turn {
-    #[inline]
-    fn compare(&self, other: &Self) -> Ordering {
-        self.priority.cmp(&other.priority)
-    }
 }
 
 /// The record at `this` of `function`. The last four parameters say where it was written.

@@ -3,14 +3,13 @@
 //! The loader only calls triggers, which run the image's table up to a priority. So ties and `after` come out the
 //! same on every format, whether or not its linker sorts.
 
-use core::cmp::Ordering;
 use core::mem::offset_of;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{Routines, table_descriptor};
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
-use crate::ordered::{Index, IndexState, Record, Site, SiteText, Slots, SortKey};
+use crate::ordered::{Index, IndexState, Record, Site, SiteText, Slots};
 
 /// Only ELF linkers sort constructors by priority, ours among C's. Elsewhere the first trigger runs all.
 const SORTS_CONSTRUCTORS: bool = holds!(elf);
@@ -32,7 +31,7 @@ pub struct Routine {
 #[repr(C)]
 pub struct Turn {
     /// It comes first, where readers take it for the record's key.
-    priority: i32,
+    pub(super) priority: i32,
     progress: Progress,
     /// What the record points at. rustc takes far longer over a constant of its own.
     routine: Routine,
@@ -95,13 +94,6 @@ pub const fn routine_record(
             .cast(),
         slots,
         site: Site::new(line, column, ordinal, text),
-    }
-}
-
-impl SortKey for Turn {
-    #[inline]
-    fn compare(&self, other: &Self) -> Ordering {
-        self.priority.cmp(&other.priority)
     }
 }
 

@@ -9,11 +9,21 @@ when! { bare {
     pub use loaded::*;
 } }
 
+use core::cmp::Ordering;
+
 use crate::Set;
 use crate::format::{Bounds, Descriptor, Kind};
+use crate::ordered::SortKey;
 
 /// The init functions, or the fini functions, of one image.
 type Routines = Set<RoutineRecord>;
+
+impl SortKey for Turn {
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        self.priority.cmp(&other.priority)
+    }
+}
 
 /// The descriptor at `this` of a table of `kind`.
 pub const fn table_descriptor(this: *const Descriptor, kind: Kind, bounds: Bounds) -> Descriptor {

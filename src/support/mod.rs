@@ -19,7 +19,7 @@ if_supported! {
     when! { bare { pub use crate::firmware::support::*; } else {} }
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;
-    pub use crate::ordered::{MapState, OrderedState, Slots};
+    pub use crate::ordered::{OrderedState, Slots};
     pub use crate::routines::{RoutineRecord, fini, init, routine_record, table_descriptor};
     pub use crate::storage::Storage;
     #[cfg(windows)]

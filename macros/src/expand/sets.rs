@@ -124,19 +124,18 @@ fn initialiser(cx: &Context, item: &Static, shape: &Shape, set: &DeclaredSet) ->
         }
     };
     let ty = &item.ty;
+    // SAFETY: the state is this set's own.
+    let with_state = |kind: TokenStream| {
+        quote! {
+            static __LINKAGE_STATE: #private::OrderedState = #private::OrderedState::new();
+            unsafe { #krate::#kind::__new(#elements, &__LINKAGE_STATE) }
+        }
+    };
     let value = match set.kind {
         SetKind::Set if shape.element.is_none() => quote!(#private::aliased::<#ty>(#elements)),
         SetKind::Set => elements,
-        // SAFETY: the state is this set's own.
-        SetKind::OrderedSet => quote! {
-            static __LINKAGE_STATE: #private::OrderedState = #private::OrderedState::new();
-            unsafe { #krate::OrderedSet::__new(#elements, &__LINKAGE_STATE) }
-        },
-        // SAFETY: the state is this map's own.
-        SetKind::Map => quote! {
-            static __LINKAGE_STATE: #private::MapState = #private::MapState::new();
-            unsafe { #krate::Map::__new(#elements, &__LINKAGE_STATE) }
-        },
+        SetKind::OrderedSet => with_state(quote!(OrderedSet)),
+        SetKind::Map => with_state(quote!(Map)),
     };
     quote!({ #items #value })
 }

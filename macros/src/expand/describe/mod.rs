@@ -54,31 +54,25 @@ impl Writer<'_> {
         }
     }
 
-    /// The field's own type, and the one whose description it takes unless it is skipped.
-    fn types(&mut self, field: &Field) -> (Type, Option<TokenStream>) {
-        let (krate, ty) = (self.krate, self.localise(&field.ty));
-        let described = (!field.is_skipped).then(|| {
-            let mut described = ty.clone();
-            self.stand_ins.replace(&mut described);
-            quote_spanned!(near(field.ty.span())=> <#described as #krate::Describe>)
-        });
-        (ty, described)
-    }
-
     /// The `Field` of `field`, and the niche of its type.
     fn field(&mut self, field: &Field, offset: &TokenStream) -> (TokenStream, TokenStream) {
-        let (krate, (ty, described)) = (self.krate, self.types(field));
-        let (name, description, niche) = match described {
-            Some(described) => (
-                field.label(),
-                quote!(#described::TYPE),
-                quote!(#described::NICHE),
-            ),
-            None => (
+        let (krate, ty) = (self.krate, self.localise(&field.ty));
+        let (name, description, niche) = if field.is_skipped {
+            (
                 String::new(),
                 quote!(#krate::format::TypeRef::NONE),
                 quote!(::core::option::Option::None),
-            ),
+            )
+        } else {
+            let mut described = ty.clone();
+            self.stand_ins.replace(&mut described);
+            let described =
+                quote_spanned!(near(field.ty.span())=> <#described as #krate::Describe>);
+            (
+                field.label(),
+                quote!(#described::TYPE),
+                quote!(#described::NICHE),
+            )
         };
         (
             quote!(#krate::format::Field::new::<#ty>(#name, #offset, #description),),
