@@ -4,15 +4,15 @@ use core::convert::Infallible;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use core::ops::{Deref, Range};
-use core::ptr;
+use core::mem::transmute;
+use core::ops::Deref;
+use core::ptr::{self, NonNull};
 
 use super::table;
 use super::tag::Tag;
-use super::walk::Walk;
-use super::{Collect, CollectByKey};
+use super::{Collect, CollectByKey, Walk};
+use crate::Key;
 use crate::ordered::SortKey;
-use crate::{Key, pool};
 
 /// The entry that has `key`, in the registry of `T`.
 ///
@@ -34,11 +34,16 @@ use crate::{Key, pool};
 #[inline]
 #[must_use]
 pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static T> {
-    // SAFETY: the ranks are a static of this type's own, so its table has these keys, and addresses of a `T`.
+    // SAFETY: the state is a static of this type's own, so its table has these keys, and addresses of a `T`.
     unsafe {
-        let address = match (*T::__RANKS).by_key.find::<T::Key>(key) {
-            Some(address) if table::is_alone() => address,
-            _ => search::<T>(key),
+        let known = when!(paged {
+            (*T::__STATE).cache().and_then(|cache| cache.by_key.find::<T::Key>(key))
+        } else {
+            None
+        });
+        let address = match known {
+            Some(address) => address,
+            None => search::<T>(key),
         };
         address.cast::<T>().as_ref()
     }
@@ -47,16 +52,10 @@ pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static 
 /// The address of the entry that has `key`, or null. It also builds the table that later calls use.
 #[cold]
 fn search<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> *const () {
-    // SAFETY: the ranks are a static.
-    let ranks = unsafe { &*T::__RANKS };
-    if pool::EXISTS && table::is_alone() {
-        let (index, Range { start, end }) = (table::home(), table::ranks(T::__REGISTRY));
-        ranks.by_key.build(end - start, |number| {
-            let member = index.sorted(start + number);
-            // SAFETY: the record is in the registry of `T`.
-            (unsafe { member.key.key::<T>() }, member.value)
-        });
-    }
+    when! { paged {
+        // SAFETY: the state is a static.
+        unsafe { &*T::__STATE }.index_keys::<T>();
+    } else {} }
     let tag = Tag::keyed::<T>(key);
     let found = table::first_not(&|member| member.key.compare(&tag).is_lt())
         .filter(|first| first.key.compare(&tag).is_eq());
@@ -124,8 +123,8 @@ impl<T: Collect> Submitted<T> {
     #[inline]
     fn new() -> Self {
         Self {
-            // SAFETY: the ranks are a static.
-            walk: Walk::new(T::__REGISTRY, unsafe { &*T::__RANKS }),
+            // SAFETY: both belong to `T`.
+            walk: unsafe { Walk::new(T::__REGISTRY, T::__STATE) },
             entry: PhantomData,
         }
     }
@@ -136,11 +135,9 @@ impl<T> Iterator for Submitted<T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'static T> {
-        match self.walk.next() {
-            // SAFETY: the walk began in the registry of `T`, and never leaves it.
-            Some(address) => Some(unsafe { &*(address.as_ptr() as *const T) }),
-            None => None,
-        }
+        // SAFETY: the walk began in the registry of `T`, and never leaves it. In a dev build a dereference would
+        // bring its checks along for each type.
+        unsafe { transmute::<Option<NonNull<()>>, Option<&T>>(self.walk.next()) }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -8,12 +8,20 @@ pub mod table;
 pub(crate) mod tag;
 #[cfg(all(unix, not(target_feature = "crt-static")))]
 mod unix;
-mod walk;
 #[cfg(windows)]
 mod windows;
+when! { paged {
+    mod cache;
+    mod listed;
+    pub use cache::RegistryState;
+    use listed::Walk;
+} else {
+    mod ranked;
+    pub use ranked::RegistryState;
+    use ranked::Walk;
+} }
 
 pub use iterate::{Everything, Submitted, get};
-pub use walk::Ranks;
 
 pub(crate) mod value {
     pub use super::Everything::iter;
@@ -54,7 +62,7 @@ pub unsafe trait Collect: Sync + Sized + 'static {
 
     /// A static of its own.
     #[doc(hidden)]
-    const __RANKS: *const Ranks;
+    const __STATE: *const RegistryState;
 }
 
 /// A type whose registry has keys, from `collect!(Type, key = …)`.

@@ -5,9 +5,10 @@
 
 use core::cmp::Ordering;
 use core::ops::Range;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
-use core::{iter, mem, ptr, slice};
+use core::{iter, mem, slice};
 
 use super::tag::Tag;
 #[cfg(windows)]
@@ -17,6 +18,14 @@ use crate::ordered::{Index, Record};
 
 /// What the section holds for each entry.
 pub type Member = Record<Tag, ()>;
+
+impl Member {
+    #[inline]
+    pub(super) fn address(&self) -> NonNull<()> {
+        // SAFETY: it is a static's address.
+        unsafe { NonNull::new_unchecked(self.value.cast_mut()) }
+    }
+}
 
 /// Where a reader finds the parts of a [`Member`].
 pub(crate) const LAYOUT: RecordLayout = RecordLayout {
@@ -36,7 +45,8 @@ pub struct Table {
 // also defines their `DESCRIPTOR`.
 __target! { submitted }
 
-static HOME: Table = Table::new();
+/// That of the image that holds this crate.
+pub(super) static HOME: Table = Table::new();
 
 /// The descriptor, at `this`, of the table that has `bounds`.
 pub const fn descriptor(this: *const RegistryDescriptor, bounds: Bounds) -> RegistryDescriptor {
@@ -98,7 +108,7 @@ impl Table {
     }
 
     #[inline]
-    fn index(&'static self) -> Index<Tag, (), false> {
+    pub(super) fn index(&'static self) -> Index<Tag, (), false> {
         let records = match ptr::eq(self, &HOME) {
             true => SHARED.as_slice(),
             // SAFETY: `join` stored the parts of a static slice before this could be found in the list.
@@ -112,36 +122,27 @@ impl Table {
         }
     }
 
+    /// The ranks that the records of `registry` have in its index.
+    pub(super) fn ranks(&'static self, registry: u64) -> Range<usize> {
+        let index = self.index();
+        let start = index.count_before(&|member| member.key.registry < registry);
+        start..index.count_before(&|member| member.key.registry <= registry)
+    }
+
+    /// The table that joined after this one.
     #[inline]
-    fn next(&self) -> Option<&'static Self> {
+    pub(super) fn next(&self) -> Option<&'static Self> {
         // SAFETY: the list holds only statics of images that stay loaded.
         unsafe { self.next.load(Acquire).as_ref() }
     }
 }
 
-fn all() -> impl Iterator<Item = &'static Table> {
+pub(super) fn all() -> impl Iterator<Item = &'static Table> {
     iter::successors(Some(&HOME), |table| table.next())
 }
 
-/// Whether no other image has added its table.
-#[inline]
-pub(super) fn is_alone() -> bool {
-    HOME.next().is_none()
-}
-
-/// The index of the table of the image that holds this crate.
-pub(super) fn home() -> Index<Tag, (), false> {
-    HOME.index()
-}
-
-/// The ranks that the records of `registry` have in that index.
-pub(super) fn ranks(registry: u64) -> Range<usize> {
-    let start = home().count_before(&|member| member.key.registry < registry);
-    start..home().count_before(&|member| member.key.registry <= registry)
-}
-
 /// The order across tables. Within one, records that tie are in the order of their addresses too.
-fn compare(one: &Member, other: &Member) -> Ordering {
+pub(super) fn compare(one: &Member, other: &Member) -> Ordering {
     one.compare(other)
         .then(ptr::from_ref(one).cmp(&ptr::from_ref(other)))
 }

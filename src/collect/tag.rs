@@ -44,7 +44,7 @@ struct KeyType {
 /// # Safety
 /// `bytes` hold a `K`.
 #[inline]
-unsafe fn read<K>(bytes: &Bytes) -> K {
+pub(super) unsafe fn read<K>(bytes: &Bytes) -> K {
     // SAFETY: the caller's promise.
     unsafe { bytes.as_ptr().cast::<K>().read_unaligned() }
 }
@@ -75,13 +75,6 @@ impl Tag {
             key_type: Some(key_type),
             state: const { unbuilt() },
         }
-    }
-
-    /// # Safety
-    /// The tag is in the registry of `T`, and is a record's, so that a string lives for good.
-    pub(super) unsafe fn key<T: CollectByKey>(&self) -> T::Key {
-        // SAFETY: the caller's promise.
-        unsafe { read(&self.position) }
     }
 
     /// The state of the index over the records that start with `first`.

@@ -47,6 +47,11 @@ impl Lookup {
         matches!(self.0.first(), Some(table) if !table.cells.load(Acquire).is_null())
     }
 
+    /// Whether [`Self::build`] could still do anything.
+    pub(crate) fn is_untried(&self) -> bool {
+        matches!(self.0.first(), Some(table) if !table.builder.is_closed())
+    }
+
     /// The address that `query` leads to, or null. `None` if there is no table.
     ///
     /// # Safety
@@ -73,7 +78,7 @@ impl Lookup {
     /// if two hashes are equal, as those of a repeated key are. Others never wait for it.
     pub(crate) fn build<K: Key>(&self, len: usize, entry: impl Fn(usize) -> (K, *const ())) {
         let Some(table) = self.0.first() else { return };
-        if table.builder.is_closed() || !table.builder.enter() {
+        if !self.is_untried() || !table.builder.enter() {
             return;
         }
         let hash = |number| hash::<K>(entry(number).0.as_query());

@@ -15,7 +15,7 @@ if_supported! {
     pub use sets::*;
 
     pub use crate::collect::tag::{TypeOf, Typed, by_key, in_order};
-    pub use crate::collect::{CollectInOrder, Ranks, table as submitted};
+    pub use crate::collect::{CollectInOrder, RegistryState, table as submitted};
     when! { bare { pub use crate::firmware::support::*; } else {} }
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;

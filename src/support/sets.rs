@@ -5,7 +5,7 @@ use core::ptr;
 use core::sync::atomic::AtomicPtr;
 
 use super::declared::{Contents, Declared, Exactly, check_declared};
-use crate::collect::{Ranks, table};
+use crate::collect::{RegistryState, table};
 use crate::format::{Bounds, Descriptor, Kind, Presence, RegistryDescriptor, Text, TypeRef};
 use crate::ordered::{MapRecord, Record, RecordSlots, Site, SiteText};
 use crate::storage::Storage;
@@ -80,7 +80,7 @@ pub const fn registry_descriptor<T: Collect, K: Key>(
 pub struct Registration {
     descriptor: RegistryDescriptor,
     /// Where its records are.
-    pub ranks: Ranks,
+    pub state: RegistryState,
 }
 
 /// The registration at `this`.
@@ -91,7 +91,7 @@ pub const fn registration(
     descriptor.descriptor.this = this.cast();
     Registration {
         descriptor,
-        ranks: const { Ranks::new() },
+        state: const { RegistryState::new() },
     }
 }
 

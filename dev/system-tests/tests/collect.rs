@@ -96,6 +96,77 @@ fn a_library_adds_its_entries_when_it_is_loaded_and_they_outlive_dlclose() {
     );
 }
 
+/// The entries that one of several `owners` has. Their numbers interleave with the others'.
+fn scattered(owner: usize, owners: usize) -> String {
+    let numbers = (0..60).filter(|number| number * 7 % 11 % owners == owner);
+    String::from_iter(numbers.map(|number| {
+        format!(
+            "linkage::submit!(numbered::Plain({number}), order = {number});
+            linkage::submit!(numbered::Keyed({number}), key = {number});"
+        )
+    }))
+}
+
+const NUMBERED: &str = "
+    pub struct Plain(pub u8);
+    pub struct Keyed(pub u8);
+    linkage::collect!(Plain);
+    linkage::collect!(Keyed, key = u8);
+    /// Gives the numbers, which all ways of reading must agree on, and whether a walk knows its length.
+    pub fn read() -> (Vec<u8>, bool) {
+        let numbers = Vec::from_iter(linkage::iter::<Plain>().map(|entry| entry.0));
+        assert_eq!(numbers, Vec::from_iter(linkage::iter::<Keyed>().map(|entry| entry.0)));
+        assert_eq!(numbers, Vec::from_iter((0..=255).filter_map(linkage::get::<Keyed>).map(|entry| entry.0)));
+        (numbers, linkage::iter::<Plain>().size_hint().1.is_some())
+    }";
+
+#[test]
+fn the_entries_of_several_images_are_listed_anew_after_each_is_loaded() {
+    let types = Package::dylib("numbered", NUMBERED);
+    let main = scattered(0, 3)
+        + r#"
+        unsafe extern "C" { fn dlopen(name: *const std::ffi::c_char, flags: i32) -> usize; }
+        fn main() {
+            let (before, earlier_walk) = (numbered::read(), linkage::iter::<numbered::Plain>());
+            for (name, owners) in [(c"libfirst_comer.so", 2), (c"libsecond_comer.so", 3)] {
+                assert_ne!(unsafe { dlopen(name.as_ptr(), 2) }, 0);
+                let loaded = Vec::from_iter((0..60).filter(|&number| number as usize * 7 % 11 % 3 < owners));
+                assert_eq!(numbered::read(), (loaded, true));
+            }
+            assert_eq!(before, (Vec::from_iter(earlier_walk.map(|entry| entry.0)), true));
+            print!("{}", numbered::read().0.len());
+        }"#;
+    let plugin = |name, owner| Package::dylib(name, &scattered(owner, 3)).dependency(&types);
+    let host = Package::bin("relisting", &main)
+        .dependency(&types)
+        .dependency(&plugin("first_comer", 1))
+        .dependency(&plugin("second_comer", 2));
+    let build = Build::new(&host).rustflag("-Cprefer-dynamic");
+    assert_eq!(build.cargo("run", &[]).stdout, "60");
+}
+
+#[test]
+fn a_registry_is_whole_however_little_room_the_pool_has_left() {
+    let main = scattered(0, 1)
+        + r#"
+        unsafe extern "C" { static mut linkage_pool_of_8_mib: u8; }
+        fn main() {
+            let room: usize = std::env::args().nth(1).unwrap().parse().unwrap();
+            // The count of used bytes follows them.
+            unsafe { (&raw mut linkage_pool_of_8_mib).add(8 << 20).cast::<usize>().write((8 << 20) - room) };
+            let (numbers, is_listed) = numbered::read();
+            assert!(numbers.into_iter().eq(0..60));
+            print!("{is_listed}");
+        }"#;
+    let package = Package::bin("cramped", &main).dependency(&Package::lib("numbered", NUMBERED));
+    let program = Build::new(&package).build();
+    for room in (0..8192).step_by(256) {
+        let printed = Command::new(program.path()).arg(room.to_string()).succeed();
+        // Sixty addresses and their cache take 576 bytes.
+        assert_eq!(printed.stdout, (room >= 576).to_string(), "{room}");
+    }
+}
+
 #[test]
 fn only_one_constructor_of_each_crate_runs_before_main() {
     let constructors = |entries| {

@@ -48,29 +48,29 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
     ));
     let descriptor = quote!(#private::registry_descriptor::<#alias, #key>(#krate::format::Kind::#kind, #texts, #description));
     let own = ident("__LINKAGE_REGISTRATION");
-    let (ranks, items) = if cx.target.runs_from_flash {
+    let (state, items) = if cx.target.runs_from_flash {
         let tag = quote!(<#alias as #krate::Collect>::__REGISTRY.to_ne_bytes());
         let note = unloaded::table(cx, id, &quote!(#descriptor.descriptor), &tag, None);
         (
             quote!(#own),
-            quote!(static #own: #private::Ranks = #private::Ranks::new(); #note),
+            quote!(static #own: #private::RegistryState = #private::RegistryState::new(); #note),
         )
     } else {
         let retain = cx.retain(&own, String::new());
         let value = quote!(#private::registration(&raw const #own, #descriptor));
         (
-            quote!(#own.ranks),
+            quote!(#own.state),
             quote!(#[used] static #own: #private::Registration = #value; #retain),
         )
     };
     // A registry must be open before it is read, and may have no entry.
     let open = cx.target.is_portable.then(|| once_per_crate(cx));
-    // SAFETY: the identity is claimed, the ranks are this type's own, and it gets one of the two flavours.
+    // SAFETY: the identity is claimed, the state is this type's own, and it gets one of the two flavours.
     in_block(&quote! {
         type #alias = #ty;
         unsafe impl #krate::Collect for #alias {
             const __REGISTRY: ::core::primitive::u64 = #number;
-            const __RANKS: *const #private::Ranks = &raw const #ranks;
+            const __STATE: *const #private::RegistryState = &raw const #state;
         }
         unsafe impl #flavour
         #items #claim #open
