@@ -8,6 +8,8 @@ use crate::source::{ITEMS_PER_MODULE, Source, lines};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Contender {
     ByHand,
+    /// The same with the entries spread over this many sections.
+    Sections(u32),
     Set(Spelling),
     Linkme,
     /// With the entries spread over this many types.
@@ -33,29 +35,34 @@ use Contender::*;
 
 pub const MANY_TYPES: u32 = 200;
 
-const SECTION_BY_HAND: &str = r#"
-fn section() -> &'static [Command] {
-    unsafe extern "Rust" {
-        static __start_commands: [Command; 0];
-        static __stop_commands: [Command; 0];
-    }
-    let (start, stop) = ((&raw const __start_commands).cast::<Command>(), &raw const __stop_commands);
-    unsafe { std::slice::from_raw_parts(start, (stop.addr() - start.addr()) / size_of::<Command>()) }
+/// A function `name`, which gives the commands in the section of that name.
+fn section_by_hand(name: &str) -> String {
+    format!(
+        "fn {name}() -> &'static [Command] {{
+            #[used] #[unsafe(link_section = \"{name}\")] static EVEN_IF_EMPTY: [Command; 0] = [];
+            unsafe extern \"Rust\" {{
+                static __start_{name}: [Command; 0];
+                static __stop_{name}: [Command; 0];
+            }}
+            let (start, stop) = ((&raw const __start_{name}).cast::<Command>(), &raw const __stop_{name});
+            unsafe {{ std::slice::from_raw_parts(start, (stop.addr() - start.addr()) / size_of::<Command>()) }}
+        }}"
+    )
 }
-"#;
 
 const LAZY_HASH_MAP: &str = "
 static COMMANDS: std::sync::LazyLock<std::collections::HashMap<&str, &Command>> =
-    std::sync::LazyLock::new(|| section().iter().map(|command| (command.name, command)).collect());
+    std::sync::LazyLock::new(|| commands().iter().map(|command| (command.name, command)).collect());
 ";
 
 impl Contender {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         ByHand,
         Set(Spelling::Entry),
         Linkme,
         Inventory(1),
         Collect(1),
+        Sections(MANY_TYPES),
         Inventory(MANY_TYPES),
         Collect(MANY_TYPES),
         LinkSection,
@@ -77,7 +84,7 @@ impl Contender {
     /// Its line under `[dependencies]`.
     pub fn dependency(self) -> String {
         match self {
-            ByHand | HashMap => String::new(),
+            ByHand | Sections(_) | HashMap => String::new(),
             Set(_) | Collect(_) | OrderedSet(_) | Map(_) => linkage_dependency(),
             Linkme => peer_dependency("linkme"),
             Inventory(_) => peer_dependency("inventory"),
@@ -110,7 +117,7 @@ impl Contender {
     /// The commands, and a function `walk` that sums their ids.
     pub fn registry(self, entries: u32, per_module: u32) -> Source {
         let imports = match self {
-            ByHand | HashMap | Inventory(_) | Collect(_) => "Command, run",
+            ByHand | Sections(_) | HashMap | Inventory(_) | Collect(_) => "Command, run",
             _ => "COMMANDS, Command, run",
         };
         let module = |ids| {
@@ -131,8 +138,11 @@ impl Contender {
 
     fn declaration(self) -> String {
         let (attribute, ty) = match self {
-            ByHand => return SECTION_BY_HAND.to_owned(),
-            HashMap => return [SECTION_BY_HAND, LAZY_HASH_MAP].concat(),
+            ByHand => return section_by_hand("commands"),
+            Sections(count) => {
+                return lines(0..count, |kind| section_by_hand(&format!("commands{kind}")));
+            }
+            HashMap => return section_by_hand("commands") + LAZY_HASH_MAP,
             Inventory(1) | Collect(1) => return format!("{}::collect!(Command);", self.library()),
             Inventory(types) | Collect(types) => {
                 let library = self.library();
@@ -166,6 +176,12 @@ impl Contender {
 
     /// The sum of the ids of all commands.
     fn walk(self) -> String {
+        if let Sections(count) = self {
+            let add = |kind| {
+                format!("sum += commands{kind}().iter().map(|command| command.id).sum::<u64>();")
+            };
+            return format!("let mut sum = 0;\n{}sum", lines(0..count, add));
+        }
         let (Inventory(types @ 2..) | Collect(types @ 2..)) = self else {
             return format!("{}.map(|command| command.id).sum()", self.commands());
         };
@@ -181,7 +197,7 @@ impl Contender {
     /// An iterator over every `&Command`, where they have one type.
     fn commands(self) -> &'static str {
         match self {
-            ByHand => "section().iter()",
+            ByHand | Sections(_) => "commands().iter()",
             Inventory(_) => "inventory::iter::<Command>.into_iter()",
             Collect(_) => "linkage::iter::<Command>.into_iter()",
             Set(_) | OrderedSet(_) | Linkme | LinkSection => "COMMANDS.iter()",
@@ -200,6 +216,10 @@ impl Contender {
         };
         match self {
             ByHand | HashMap => named("used] #[unsafe(link_section = \"commands\")"),
+            Sections(count) => named(&format!(
+                "used] #[unsafe(link_section = \"commands{}\")",
+                id % count
+            )),
             Set(spelling) => ours(spelling, ""),
             // Scattered and with ties, so that the sort has real work.
             OrderedSet(spelling) => ours(spelling, &format!(", order = {}", id * 7919 % 101)),
@@ -229,6 +249,7 @@ impl Display for Contender {
             OrderedSet(spelling) => write!(formatter, "`OrderedSet`, {spelling}"),
             Map(spelling) => write!(formatter, "`Map`, {spelling}"),
             ByHand => formatter.write_str("by hand"),
+            Sections(count) => write!(formatter, "by hand, {count} sections"),
             Linkme => formatter.write_str("linkme"),
             Inventory(1) => formatter.write_str("inventory"),
             Inventory(types) => write!(formatter, "inventory, {types} types"),

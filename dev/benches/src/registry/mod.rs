@@ -38,7 +38,7 @@ impl Feature {
         use Contender::*;
         match self {
             Self::Set => matches!(contender, ByHand | Set(_) | Linkme | LinkSection),
-            Self::Collect => matches!(contender, Collect(_) | Inventory(_)),
+            Self::Collect => matches!(contender, Collect(_) | Inventory(_) | Sections(_)),
             Self::Ordered => matches!(contender, OrderedSet(_) | Map(_) | HashMap),
             Self::ScatteredCollect => contender == ScatteredMap,
         }

@@ -16,6 +16,7 @@ const RATIOS: &[(Figure, Contender, &[Contender])] = &[
     (Instructions, Collect(1), &[Inventory(1)]),
     (Walk, Collect(1), &[Inventory(1)]),
     (Walk, Collect(MANY_TYPES), &[Inventory(MANY_TYPES)]),
+    (Walk, Collect(MANY_TYPES), &[Sections(MANY_TYPES)]),
 ];
 
 pub fn table(figures: &Figures) -> Table {
