@@ -44,9 +44,9 @@ impl RegistryState {
 
     /// Builds the cache's table of keys, where it can. This is the state of `T`.
     pub(super) fn index_keys<T: CollectByKey>(&self) -> Option<()> {
-        let cache = self.ensure_cache(T::__REGISTRY)?;
+        let cache = self.ensure_cache(T::__REGISTRY.tag)?;
         cache.by_key.is_untried().then_some(())?;
-        let (_, records) = merge::<()>(T::__REGISTRY, cache.last_table)?;
+        let (_, records) = merge::<()>(T::__REGISTRY.tag, cache.last_table)?;
         cache.by_key.build(records.len(), |rank| {
             // SAFETY: it is the address of a record, in the registry of `T`. So it has such a key, which lives for good.
             unsafe {
@@ -91,6 +91,7 @@ fn up_to(last: &'static Table) -> impl Iterator<Item = &'static Table> {
 
 /// Takes room for a `Head`, and puts behind it the addresses of the records that `registry` has in the tables
 /// up to `last`, in order.
+#[expect(clippy::mut_from_ref, reason = "the room is the pool's, and new")]
 fn merge<Head>(
     registry: u64,
     last: &'static Table,

@@ -37,7 +37,7 @@ pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static 
     // SAFETY: the state is a static of this type's own, so its table has these keys, and addresses of a `T`.
     unsafe {
         let known = when!(paged {
-            (*T::__STATE).cache().and_then(|cache| cache.by_key.find::<T::Key>(key))
+            (*T::__REGISTRY.state).cache().and_then(|cache| cache.by_key.find::<T::Key>(key))
         } else {
             None
         });
@@ -54,7 +54,7 @@ pub fn get<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Option<&'static 
 fn search<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> *const () {
     when! { paged {
         // SAFETY: the state is a static.
-        unsafe { &*T::__STATE }.index_keys::<T>();
+        unsafe { &*T::__REGISTRY.state }.index_keys::<T>();
     } else {} }
     let tag = Tag::keyed::<T>(key);
     let found = table::first_not(&|member| member.key.compare(&tag).is_lt())
@@ -123,8 +123,8 @@ impl<T: Collect> Submitted<T> {
     #[inline]
     fn new() -> Self {
         Self {
-            // SAFETY: both belong to `T`.
-            walk: unsafe { Walk::new(T::__REGISTRY, T::__STATE) },
+            // SAFETY: it is from an impl of `Collect`.
+            walk: unsafe { Walk::new(T::__REGISTRY) },
             entry: PhantomData,
         }
     }

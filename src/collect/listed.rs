@@ -3,6 +3,7 @@
 use core::ptr::NonNull;
 use core::{iter, slice};
 
+use super::TypeRegistry;
 use super::cache::RegistryState;
 use super::table::{self, Member};
 
@@ -23,14 +24,15 @@ impl Walk {
     /// It panics if two records have one key.
     ///
     /// # Safety
-    /// `state` is the static of `registry`.
+    /// `registry` is that of some type.
     #[inline]
-    pub(super) unsafe fn new(registry: u64, state: *const RegistryState) -> Self {
+    pub(super) unsafe fn new(registry: TypeRegistry) -> Self {
         // SAFETY: the caller's promise.
-        let state = unsafe { &*state };
-        let (listed, unlisted) = match listed(state).or_else(|| list(registry, state)) {
+        let state = unsafe { &*registry.state };
+        let values = listed(state).or_else(|| list(registry.tag, state));
+        let (listed, unlisted): (&[_], _) = match values {
             Some(values) => (values, None),
-            None => (&[][..], first(registry)),
+            None => (&[], first(registry.tag)),
         };
         Self {
             listed: listed.iter(),

@@ -4,8 +4,9 @@
 //! section, each tagged with its type's registry. One sort brings each registry's records together.
 
 mod iterate;
+pub(crate) mod submit;
 pub mod table;
-pub(crate) mod tag;
+mod tag;
 #[cfg(all(unix, not(target_feature = "crt-static")))]
 mod unix;
 #[cfg(windows)]
@@ -56,13 +57,17 @@ use crate::Key;
     note = "to add to a set, name the set first: `linkage::submit!(SET, value)`"
 )]
 pub unsafe trait Collect: Sync + Sized + 'static {
-    /// The tag of its records.
     #[doc(hidden)]
-    const __REGISTRY: u64;
+    const __REGISTRY: TypeRegistry;
+}
 
+/// What tells one type's registry from all others.
+#[derive(Clone, Copy)]
+pub struct TypeRegistry {
+    /// The first bytes of its records.
+    pub tag: u64,
     /// A static of its own.
-    #[doc(hidden)]
-    const __STATE: *const RegistryState;
+    pub state: *const RegistryState,
 }
 
 /// A type whose registry has keys, from `collect!(Type, key = …)`.

@@ -5,6 +5,7 @@ use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 
+use super::TypeRegistry;
 use super::table::{self, HOME};
 use crate::gate::Lazy;
 
@@ -46,12 +47,12 @@ impl Walk {
     /// It panics if two records have one key.
     ///
     /// # Safety
-    /// `state` is the static of `registry`.
+    /// `registry` is that of some type.
     #[inline]
-    pub(super) unsafe fn new(registry: u64, state: *const RegistryState) -> Self {
+    pub(super) unsafe fn new(registry: TypeRegistry) -> Self {
         // SAFETY: the caller's promise.
-        let state = unsafe { &*state };
-        state.found.ensure(|| state.find(registry));
+        let state = unsafe { &*registry.state };
+        state.found.ensure(|| state.find(registry.tag));
         Self {
             ranks: state.start.load(Relaxed)..state.end.load(Relaxed),
         }

@@ -23,7 +23,7 @@ impl Member {
     #[inline]
     pub(super) fn address(&self) -> NonNull<()> {
         // SAFETY: it is a static's address.
-        unsafe { NonNull::new_unchecked(self.value.cast_mut()) }
+        unsafe { mem::transmute::<*const (), NonNull<()>>(self.value) }
     }
 }
 
@@ -84,15 +84,19 @@ impl Table {
     #[cfg(any(unix, windows))]
     #[inline]
     pub fn join(&'static self, members: &'static [Member]) {
-        let start = members.as_ptr();
-        if all().any(|known| known.index().records.as_ptr() == start) {
-            return;
+        if let Some(start) = unless_joined(members) {
+            // Entries are handed out as `'static`.
+            #[cfg(all(unix, not(target_feature = "crt-static")))]
+            super::unix::pin(start);
+            #[cfg(windows)]
+            super::windows::pin(start);
+            self.append(members);
         }
-        // Entries are handed out as `'static`.
-        #[cfg(all(unix, not(target_feature = "crt-static")))]
-        super::unix::pin(start.cast());
-        #[cfg(windows)]
-        super::windows::pin(start.cast());
+    }
+
+    #[cfg(any(unix, windows))]
+    fn append(&'static self, members: &'static [Member]) {
+        let start = members.as_ptr();
         self.start.store(start.cast_mut(), Relaxed);
         self.len.store(members.len(), Relaxed);
         let (mut last, this) = (&HOME, ptr::from_ref(self).cast_mut());
@@ -135,6 +139,14 @@ impl Table {
         // SAFETY: the list holds only statics of images that stay loaded.
         unsafe { self.next.load(Acquire).as_ref() }
     }
+}
+
+/// The address of `members`, unless a table has them already.
+#[cfg(any(unix, windows))]
+fn unless_joined(members: &[Member]) -> Option<*const core::ffi::c_void> {
+    let start = members.as_ptr();
+    let is_new = all().all(|known| known.index().records.as_ptr() != start);
+    is_new.then_some(start.cast())
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Table> {

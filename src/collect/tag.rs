@@ -1,14 +1,12 @@
-//! What the shared records sort by, and how generated code makes one.
+//! What the shared records sort by.
 
 use core::cmp::Ordering;
 use core::fmt;
-use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::table::Member;
 use super::{CollectByKey, CollectInOrder};
 use crate::Key;
-use crate::ordered::{IndexState, RecordSlots, Site, SiteText, SortKey};
+use crate::ordered::{IndexState, SortKey};
 
 /// Room for an `order`, or for a key of any type.
 type Bytes = MaybeUninit<[usize; size_of::<u128>() / size_of::<usize>()]>;
@@ -56,6 +54,17 @@ union Erased<K: Copy> {
 }
 
 impl Tag {
+    /// The tag of `order` in the registry of `T`.
+    pub(super) const fn ordered<T: CollectInOrder>(order: i32) -> Self {
+        Self {
+            registry: T::__REGISTRY.tag,
+            // SAFETY: any bytes will do.
+            position: unsafe { Erased { value: order }.bytes },
+            key_type: None,
+            state: const { unbuilt() },
+        }
+    }
+
     /// The tag of `key` in the registry of `T`.
     #[inline]
     pub(super) const fn keyed<T: CollectByKey>(key: <T::Key as Key>::Query<'_>) -> Self {
@@ -69,7 +78,7 @@ impl Tag {
             }
         };
         Self {
-            registry: T::__REGISTRY,
+            registry: T::__REGISTRY.tag,
             // SAFETY: any bytes will do.
             position: unsafe { Erased { value: key }.bytes },
             key_type: Some(key_type),
@@ -113,75 +122,5 @@ impl SortKey for Tag {
                 None => read::<i32>(one).cmp(&read(two)),
             }
         })
-    }
-}
-
-/// Carries a submitted value's type, which only rustc knows, from the value to its tag.
-///
-/// The value cannot be passed to a function instead: only a borrow that is written in a field of the record's own
-/// initialiser lives for good.
-pub struct TypeOf<T>(PhantomData<fn(T) -> T>);
-
-impl<T> TypeOf<T> {
-    /// Of a type that is yet to be inferred.
-    pub const UNKNOWN: Self = Self(PhantomData);
-}
-
-impl<T> Clone for TypeOf<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for TypeOf<T> {}
-
-/// Ties a value to its [`TypeOf`]. Its address is the value's.
-#[repr(transparent)]
-#[expect(missing_docs, reason = "the type explains its fields")]
-pub struct Typed<T> {
-    pub value: T,
-    pub ty: TypeOf<T>,
-}
-
-/// The record of an entry that has `order`, but for its value. The last four parameters say where it was written.
-pub const fn in_order<T: CollectInOrder>(
-    _: TypeOf<T>,
-    order: i32,
-    slots: RecordSlots,
-    line: u32,
-    column: u32,
-    ordinal: u32,
-    text: SiteText,
-) -> Member {
-    let key = Tag {
-        registry: T::__REGISTRY,
-        // SAFETY: any bytes will do.
-        position: unsafe { Erased { value: order }.bytes },
-        key_type: None,
-        state: const { unbuilt() },
-    };
-    Member {
-        key,
-        value: core::ptr::null(),
-        slots,
-        site: Site::new(line, column, ordinal, text),
-    }
-}
-
-/// The same for an entry that has `key`.
-pub const fn by_key<T: CollectByKey>(
-    _: TypeOf<T>,
-    key: <T::Key as Key>::Query<'static>,
-    slots: RecordSlots,
-    line: u32,
-    column: u32,
-    ordinal: u32,
-    text: SiteText,
-) -> Member {
-    Member {
-        key: Tag::keyed::<T>(key),
-        value: core::ptr::null(),
-        slots,
-        site: Site::new(line, column, ordinal, text),
     }
 }

@@ -14,8 +14,8 @@ if_supported! {
     when! { wasi { pub use linkage_attr_wasi::is_command; } else {} }
     pub use sets::*;
 
-    pub use crate::collect::tag::{TypeOf, Typed, by_key, in_order};
-    pub use crate::collect::{CollectInOrder, RegistryState, table as submitted};
+    pub use crate::collect::submit::{Submission, Typed, by_key, in_order};
+    pub use crate::collect::{CollectInOrder, TypeRegistry, RegistryState, table as submitted};
     when! { bare { pub use crate::firmware::support::*; } else {} }
     pub use crate::describe::support::*;
     pub use crate::gate::Gate;

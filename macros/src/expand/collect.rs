@@ -49,7 +49,7 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
     let descriptor = quote!(#private::registry_descriptor::<#alias, #key>(#krate::format::Kind::#kind, #texts, #description));
     let own = ident("__LINKAGE_REGISTRATION");
     let (state, items) = if cx.target.runs_from_flash {
-        let tag = quote!(<#alias as #krate::Collect>::__REGISTRY.to_ne_bytes());
+        let tag = quote!(<#alias as #krate::Collect>::__REGISTRY.tag.to_ne_bytes());
         let note = unloaded::table(cx, id, &quote!(#descriptor.descriptor), &tag, None);
         (
             quote!(#own),
@@ -69,8 +69,7 @@ pub fn declare(cx: &Context, collection: &Collection) -> TokenStream {
     in_block(&quote! {
         type #alias = #ty;
         unsafe impl #krate::Collect for #alias {
-            const __REGISTRY: ::core::primitive::u64 = #number;
-            const __STATE: *const #private::RegistryState = &raw const #state;
+            const __REGISTRY: #private::TypeRegistry = #private::TypeRegistry { tag: #number, state: &raw const #state };
         }
         unsafe impl #flavour
         #items #claim #open
@@ -112,9 +111,9 @@ pub fn submit(cx: &Context, submission: &Submission) -> TokenStream {
         anchor: &cx.anchor(&site),
         head: &quote!(#[doc(hidden)]),
         name: &own,
-        ty: &quote!(#private::submitted::Member),
-        checks: &quote!(#note #table let #ty = #private::TypeOf::UNKNOWN;),
-        value: &quote!(#private::submitted::Member { value: &#private::Typed { value: { #value }, ty: #ty } as *const _ as _, ..#rest }),
+        ty: &quote!(#private::Submission),
+        checks: &quote!(#note #table let #ty = [];),
+        value: &quote!(#private::Submission { value: &#private::Typed { value: { #value }, ty: #ty } as *const _ as *const (), ..#rest }),
     };
     let record = element.define(cx, &Place::Submitted);
     match unique {

@@ -142,6 +142,10 @@ fn two_crates_that_we_cannot_tell_apart_fail_the_build() {
             "two_items_have_the_symbol",
         ),
         (
+            "pub struct Flag; linkage::collect!(Flag);",
+            "look_alike_collect.Flag",
+        ),
+        (
             "#[linkage::init(unsafe)] fn start() {}",
             "look_alike_have_init_functions",
         ),

@@ -1,0 +1,100 @@
+//! What `submit!` makes a record with.
+
+#![allow(
+    clippy::useless_transmute,
+    reason = "on some targets a `Submission` is a `Member`"
+)]
+
+use core::marker::PhantomData;
+use core::mem::transmute;
+use core::ptr;
+
+use super::table::Member;
+use super::tag::Tag;
+use super::{CollectByKey, CollectInOrder};
+use crate::Key;
+use crate::ordered::{Site, SiteText, SlotsArgument, record_slots};
+
+when! { portable {
+    /// The type of a record's static, which a constructor adds to a list of `Member`s.
+    pub type Submission = Member;
+} else { when! { bare {
+    /// The type of a record's static, in which nothing can change.
+    pub type Submission = Member;
+} else {
+    use core::cell::UnsafeCell;
+    use core::mem::{MaybeUninit, offset_of};
+
+    /// A [`Member`] as its static is declared. rustc searches each static's type anew for what can change, and
+    /// describes it anew for each module. With so little to find, a large registry builds a fifth faster.
+    #[repr(C)]
+    #[expect(missing_docs, reason = "they hold the fields of a `Member`")]
+    pub struct Submission {
+        pub key: Opaque<[u64; size_of::<Tag>() / size_of::<u64>()]>,
+        pub value: *const (),
+        pub rest: Opaque<[u8; size_of::<Member>() - offset_of!(Member, slots)]>,
+    }
+
+    type Opaque<Room> = UnsafeCell<MaybeUninit<Room>>;
+
+    const _: () = assert!(
+        offset_of!(Submission, value) == offset_of!(Member, value) && align_of::<Submission>() == align_of::<Member>()
+    );
+
+    // SAFETY: it is only ever read as a `Member`.
+    unsafe impl Sync for Submission {}
+} } } }
+
+/// An empty array, which carries a submitted value's type from the value to its tag. Only rustc knows that type.
+///
+/// The value cannot be passed to a function instead: only a borrow that is written in a field of the record's own
+/// initialiser lives for good.
+pub type TypeOf<T> = [PhantomData<fn(T) -> T>; 0];
+
+/// Ties a value to its [`TypeOf`]. Its address is the value's.
+#[repr(transparent)]
+#[expect(missing_docs, reason = "the type explains its fields")]
+pub struct Typed<T> {
+    pub value: T,
+    pub ty: TypeOf<T>,
+}
+
+/// The record of an entry that has `order`, but for its value. The last four parameters say where it was written.
+pub const fn in_order<T: CollectInOrder>(
+    _: TypeOf<T>,
+    order: i32,
+    slots: SlotsArgument,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
+) -> Submission {
+    let member = Member {
+        key: Tag::ordered::<T>(order),
+        value: const { ptr::null() },
+        slots: record_slots!(slots),
+        site: Site::new(line, column, ordinal, text),
+    };
+    // SAFETY: the two have one layout.
+    unsafe { transmute::<Member, Submission>(member) }
+}
+
+/// The same for an entry that has `key`.
+pub const fn by_key<T: CollectByKey>(
+    _: TypeOf<T>,
+    key: <T::Key as Key>::Query<'static>,
+    slots: SlotsArgument,
+    line: u32,
+    column: u32,
+    ordinal: u32,
+    text: SiteText,
+) -> Submission {
+    let member = Member {
+        key: Tag::keyed::<T>(key),
+        value: const { ptr::null() },
+        slots: record_slots!(slots),
+        site: Site::new(line, column, ordinal, text),
+    };
+    // SAFETY: the two have one layout.
+    unsafe { transmute::<Member, Submission>(member) }
+}
