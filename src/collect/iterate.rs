@@ -135,8 +135,8 @@ impl<T> Iterator for Submitted<T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'static T> {
-        // SAFETY: the walk began in the registry of `T`, and never leaves it. In a dev build a dereference would
-        // bring its checks along for each type.
+        // SAFETY: the walk began in the registry of `T`, and never leaves it. A dereference would make a dev build
+        // compile checks for null and alignment for each type.
         unsafe { transmute::<Option<NonNull<()>>, Option<&T>>(self.walk.next()) }
     }
 

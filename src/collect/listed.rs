@@ -24,7 +24,7 @@ impl Walk {
     /// It panics if two records have one key.
     ///
     /// # Safety
-    /// `registry` is that of some type.
+    /// `registry` is some type's `Collect::__REGISTRY`.
     #[inline]
     pub(super) unsafe fn new(registry: TypeRegistry) -> Self {
         // SAFETY: the caller's promise.
@@ -73,8 +73,9 @@ fn list(registry: u64, state: &RegistryState) -> Option<&'static [NonNull<()>]> 
 fn first(registry: u64) -> Option<&'static Member> {
     let first = table::first_not(&|member| member.key.registry < registry)
         .filter(|first| first.key.registry == registry);
-    // This finds a repeated key before the caller has acted on any entry.
-    iter::successors(first, |member| following(member)).count();
+    // Passing over all keys finds a repeated one before the caller has acted on any entry.
+    let keyed = first.filter(|first| first.key.is_key());
+    iter::successors(keyed, |member| following(member)).count();
     first
 }
 

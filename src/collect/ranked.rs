@@ -47,7 +47,7 @@ impl Walk {
     /// It panics if two records have one key.
     ///
     /// # Safety
-    /// `registry` is that of some type.
+    /// `registry` is some type's `Collect::__REGISTRY`.
     #[inline]
     pub(super) unsafe fn new(registry: TypeRegistry) -> Self {
         // SAFETY: the caller's promise.

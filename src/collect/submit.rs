@@ -49,7 +49,18 @@ when! { portable {
 ///
 /// The value cannot be passed to a function instead: only a borrow that is written in a field of the record's own
 /// initialiser lives for good.
-pub type TypeOf<T> = [PhantomData<fn(T) -> T>; 0];
+pub type TypeOf<T> = [Invariant<T>; 0];
+
+/// Being a struct, it makes both uses of one [`TypeOf`] name the very same type, lifetimes included.
+pub struct Invariant<T>(PhantomData<fn(T) -> T>);
+
+impl<T> Clone for Invariant<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Invariant<T> {}
 
 /// Ties a value to its [`TypeOf`]. Its address is the value's.
 #[repr(transparent)]

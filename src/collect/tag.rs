@@ -99,9 +99,14 @@ impl Tag {
         })
     }
 
+    /// Whether the position is a key, and not an `order`.
+    pub(super) fn is_key(&self) -> bool {
+        self.key_type.is_some()
+    }
+
     /// Whether the two are one key of one registry.
     pub(super) fn clashes_with(&self, other: &Self) -> bool {
-        self.key_type.is_some() && self.compare(other).is_eq()
+        self.is_key() && self.compare(other).is_eq()
     }
 }
 

@@ -112,9 +112,11 @@ impl<K: SortKey, V, const UNIQUE: bool, S: TieBreak> Index<K, V, UNIQUE, S> {
 
     #[cold]
     fn search_rank(self, table: &Lookup, value: &V) -> Option<usize> {
-        if pool::EXISTS {
-            self.build_ranks();
-            table.build(self.records.len(), |rank| {
+        self.build_ranks();
+        if pool::EXISTS
+            && let Some(builder) = table.builder()
+        {
+            builder.build(self.records.len(), |rank| {
                 (
                     self.sorted(rank).value.addr(),
                     ptr::without_provenance(rank + 1),
@@ -158,8 +160,10 @@ impl<K: Key, V> MapIndex<K, V> {
     /// Builds `table`, or else the index that stands in for it. Either shows that no key is repeated.
     #[inline]
     pub(super) fn build_search(self, table: &Lookup) {
-        if pool::EXISTS && !table.is_built() {
-            table.build(self.records.len(), |number| {
+        if pool::EXISTS
+            && let Some(builder) = table.builder()
+        {
+            builder.build(self.records.len(), |number| {
                 (self.record(number).key, self.record(number).value.cast())
             });
         }

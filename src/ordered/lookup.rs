@@ -47,15 +47,10 @@ impl Lookup {
         matches!(self.0.first(), Some(table) if !table.cells.load(Acquire).is_null())
     }
 
-    /// Whether [`Self::build`] could still do anything.
-    pub(crate) fn is_untried(&self) -> bool {
-        matches!(self.0.first(), Some(table) if !table.builder.is_closed())
-    }
-
     /// The address that `query` leads to, or null. `None` if there is no table.
     ///
     /// # Safety
-    /// [`Self::build`] is only ever given keys of type `K`.
+    /// [`Builder::build`] is only ever given keys of type `K`.
     #[inline]
     pub(crate) unsafe fn find<K: Key>(&self, query: K::Query<'_>) -> Option<*const ()> {
         let table = self.0.first()?.cells.load(Acquire);
@@ -74,13 +69,26 @@ impl Lookup {
         }
     }
 
-    /// Builds the table of the `len` keys and addresses that `entry` gives. Only the first caller tries, and it gives up
-    /// if two hashes are equal, as those of a repeated key are. Others never wait for it.
-    pub(crate) fn build<K: Key>(&self, len: usize, entry: impl Fn(usize) -> (K, *const ())) {
-        let Some(table) = self.0.first() else { return };
-        if !self.is_untried() || !table.builder.enter() {
-            return;
-        }
+    /// The right to build the table, which only the first caller gets. Others never wait for it.
+    pub(crate) fn builder(&self) -> Option<Builder<'_>> {
+        let table = self.0.first()?;
+        (!table.builder.is_closed() && table.builder.enter()).then_some(Builder(table))
+    }
+
+    /// Leaves the table as a builder does that never goes on.
+    #[cfg(test)]
+    pub(super) fn abandon(&self) {
+        assert!(self.0.iter().all(|table| table.builder.enter()));
+    }
+}
+
+/// The one try at building a table.
+pub(crate) struct Builder<'a>(&'a Table);
+
+impl Builder<'_> {
+    /// Builds the table of the `len` keys and addresses that `entry` gives. It gives up if two hashes are equal, as
+    /// those of a repeated key are.
+    pub(crate) fn build<K: Key>(self, len: usize, entry: impl Fn(usize) -> (K, *const ())) {
         let hash = |number| hash::<K>(entry(number).0.as_query());
         let Some((cells, shift)) = lay_out(len, size_of::<Cell<K>>(), &hash) else {
             return;
@@ -100,15 +108,9 @@ impl Lookup {
                     });
             }
         }
-        table
+        self.0
             .cells
             .store(cells.wrapping_add(shift as usize), Release);
-    }
-
-    /// Leaves the table as a builder does that never goes on.
-    #[cfg(test)]
-    pub(super) fn abandon(&self) {
-        assert!(self.0.iter().all(|table| table.builder.enter()));
     }
 }
 

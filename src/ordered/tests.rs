@@ -309,7 +309,8 @@ fn keys_of_every_pattern_get_a_hash_table() {
         let table = Lookup::new();
         let address = |number: usize| std::ptr::without_provenance(number + 1);
         // The last key is left out, for a search that fails.
-        table.build(keys.len() - 1, |number| (keys[number], address(number)));
+        let builder = table.builder().unwrap();
+        builder.build(keys.len() - 1, |number| (keys[number], address(number)));
         for (number, key) in keys.iter().enumerate() {
             let expected = if number + 1 < keys.len() {
                 address(number)

@@ -79,7 +79,7 @@ pub const fn registry_descriptor<T: Collect, K: Key>(
 #[repr(C)]
 pub struct Registration {
     descriptor: RegistryDescriptor,
-    /// Where its records are.
+    /// What its first use builds.
     pub state: RegistryState,
 }
 

@@ -112,6 +112,12 @@ const NUMBERED: &str = "
     pub struct Keyed(pub u8);
     linkage::collect!(Plain);
     linkage::collect!(Keyed, key = u8);
+    /// The count of the pool's used bytes, which follows those bytes.
+    #[inline(never)]
+    pub fn used() -> *mut usize {
+        unsafe extern \"C\" { static mut linkage_pool_of_8_mib: u8; }
+        (&raw mut linkage_pool_of_8_mib).wrapping_add(8 << 20).cast()
+    }
     /// Gives the numbers, which all ways of reading must agree on, and whether a walk knows its length.
     pub fn read() -> (Vec<u8>, bool) {
         let numbers = Vec::from_iter(linkage::iter::<Plain>().map(|entry| entry.0));
@@ -121,7 +127,7 @@ const NUMBERED: &str = "
     }";
 
 #[test]
-fn the_entries_of_several_images_are_listed_anew_after_each_is_loaded() {
+fn the_entries_of_several_images_are_listed_anew_after_each_that_adds_some() {
     let types = Package::dylib("numbered", NUMBERED);
     let main = scattered(0, 3)
         + r#"
@@ -134,26 +140,28 @@ fn the_entries_of_several_images_are_listed_anew_after_each_is_loaded() {
                 assert_eq!(numbered::read(), (loaded, true));
             }
             assert_eq!(before, (Vec::from_iter(earlier_walk.map(|entry| entry.0)), true));
-            print!("{}", numbered::read().0.len());
+            let used = unsafe { *numbered::used() };
+            assert_ne!(unsafe { dlopen(c"libbystander.so".as_ptr(), 2) }, 0);
+            print!("{} {}", numbered::read().0.len(), unsafe { *numbered::used() } - used);
         }"#;
+    let bystander = "use numbered as _; struct Own; linkage::collect!(Own); linkage::submit!(Own);";
     let plugin = |name, owner| Package::dylib(name, &scattered(owner, 3)).dependency(&types);
     let host = Package::bin("relisting", &main)
         .dependency(&types)
         .dependency(&plugin("first_comer", 1))
-        .dependency(&plugin("second_comer", 2));
+        .dependency(&plugin("second_comer", 2))
+        .dependency(&Package::dylib("bystander", bystander).dependency(&types));
     let build = Build::new(&host).rustflag("-Cprefer-dynamic");
-    assert_eq!(build.cargo("run", &[]).stdout, "60");
+    assert_eq!(build.cargo("run", &[]).stdout, "60 0");
 }
 
 #[test]
 fn a_registry_is_whole_however_little_room_the_pool_has_left() {
     let main = scattered(0, 1)
         + r#"
-        unsafe extern "C" { static mut linkage_pool_of_8_mib: u8; }
         fn main() {
             let room: usize = std::env::args().nth(1).unwrap().parse().unwrap();
-            // The count of used bytes follows them.
-            unsafe { (&raw mut linkage_pool_of_8_mib).add(8 << 20).cast::<usize>().write((8 << 20) - room) };
+            unsafe { *numbered::used() = (8 << 20) - room };
             let (numbers, is_listed) = numbered::read();
             assert!(numbers.into_iter().eq(0..60));
             print!("{is_listed}");
@@ -165,6 +173,31 @@ fn a_registry_is_whole_however_little_room_the_pool_has_left() {
         // Sixty addresses and their cache take 576 bytes.
         assert_eq!(printed.stdout, (room >= 576).to_string(), "{room}");
     }
+}
+
+#[test]
+fn threads_that_race_to_the_first_search_build_one_table() {
+    let entries = (0..2000).map(|key| format!("linkage::submit!(Entry({key}), key = {key});"));
+    let main = String::from_iter(entries)
+        + r#"
+        struct Entry(u16);
+        linkage::collect!(Entry, key = u16);
+        fn main() {
+            let threads: usize = std::env::args().nth(1).unwrap().parse().unwrap();
+            let start = std::sync::Barrier::new(threads);
+            let search = || { start.wait(); assert_eq!(linkage::get::<Entry>(7).unwrap().0, 7) };
+            std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(search))));
+            print!("{}", unsafe { *numbered::used() });
+        }"#;
+    let package = Package::bin("racing", &main).dependency(&Package::lib("numbered", NUMBERED));
+    let program = Build::new(&package).build();
+    let used = |threads: &str| -> usize {
+        let printed = Command::new(program.path()).arg(threads).succeed();
+        printed.stdout.parse().unwrap()
+    };
+    // Each other thread may list the values in vain.
+    let most = used("1") + 3 * (2000 * 8 + 64);
+    assert!((0..10).all(|_| used("4") <= most));
 }
 
 #[test]
