@@ -298,3 +298,33 @@ fn typetags_own_tests_pass() {
         "{printed}"
     );
 }
+
+#[test]
+fn a_patch_moves_a_dependency_off_inventory() {
+    let stand_in = Package::lib("inventory", "#![no_std] pub use linkage::*;").version("0.3.99");
+    let main = r#"
+        #![deny(warnings)]
+        #[salsa::input]
+        struct Text { body: String }
+        #[salsa::tracked]
+        fn length(database: &dyn salsa::Database, text: Text) -> usize { text.body(database).len() }
+        fn main() {
+            let database = salsa::DatabaseImpl::new();
+            print!("{}", length(&database, Text::new(&database, "abc".into())));
+        }"#;
+    let package = Package::bin("patched", main)
+        .without_linkage()
+        .dependency(&stand_in)
+        .manifest("salsa = '=0.29.0'\n[patch.crates-io]\ninventory.path = '../inventory-0.3.99'");
+    let program = Build::new(&package).build();
+    assert_eq!(program.run(), "3");
+    // Only salsa's macros submit anything here.
+    let binary = program.binary();
+    assert!(
+        !binary
+            .section("linkage_type_0_1b_data")
+            .unwrap()
+            .bytes
+            .is_empty()
+    );
+}
