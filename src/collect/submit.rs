@@ -70,6 +70,20 @@ pub struct Typed<T> {
     pub ty: TypeOf<T>,
 }
 
+/// A record but for its value. A function would be one more call for rustc to interpret for each.
+macro_rules! submission {
+    ($key:expr, $slots:expr, $site:expr) => {{
+        let member = Member {
+            key: $key,
+            value: const { ptr::null() },
+            slots: record_slots!($slots),
+            site: $site,
+        };
+        // SAFETY: the two have one layout.
+        unsafe { transmute::<Member, Submission>(member) }
+    }};
+}
+
 /// The record of an entry that has `order`, but for its value. The last four parameters say where it was written.
 pub const fn in_order<T: CollectInOrder>(
     _: TypeOf<T>,
@@ -80,14 +94,8 @@ pub const fn in_order<T: CollectInOrder>(
     ordinal: u32,
     text: SiteText,
 ) -> Submission {
-    let member = Member {
-        key: Tag::ordered::<T>(order),
-        value: const { ptr::null() },
-        slots: record_slots!(slots),
-        site: Site::new(line, column, ordinal, text),
-    };
-    // SAFETY: the two have one layout.
-    unsafe { transmute::<Member, Submission>(member) }
+    let site = Site::new(line, column, ordinal, text);
+    submission!(Tag::ordered::<T>(order), slots, site)
 }
 
 /// The same for an entry that has `key`.
@@ -100,12 +108,6 @@ pub const fn by_key<T: CollectByKey>(
     ordinal: u32,
     text: SiteText,
 ) -> Submission {
-    let member = Member {
-        key: Tag::keyed::<T>(key),
-        value: const { ptr::null() },
-        slots: record_slots!(slots),
-        site: Site::new(line, column, ordinal, text),
-    };
-    // SAFETY: the two have one layout.
-    unsafe { transmute::<Member, Submission>(member) }
+    let site = Site::new(line, column, ordinal, text);
+    submission!(Tag::keyed::<T>(key), slots, site)
 }
