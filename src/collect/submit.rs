@@ -26,7 +26,7 @@ when! { portable {
     use core::mem::{MaybeUninit, offset_of};
 
     /// A [`Member`] as its static is declared. rustc searches each static's type anew for what can change, and
-    /// describes it anew for each module. With so little to find, a large registry builds a fifth faster.
+    /// describes it anew for each module. With so little to find, a large registry builds over a tenth faster.
     #[repr(C)]
     #[expect(missing_docs, reason = "they hold the fields of a `Member`")]
     pub struct Submission {
@@ -62,7 +62,7 @@ impl<T> Clone for Invariant<T> {
 
 impl<T> Copy for Invariant<T> {}
 
-/// Ties a value to its [`TypeOf`]. Its address is the value's.
+/// Ties a value to its `TypeOf`. Its address is the value's.
 #[repr(transparent)]
 #[expect(missing_docs, reason = "the type explains its fields")]
 pub struct Typed<T> {
