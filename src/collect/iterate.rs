@@ -4,9 +4,8 @@ use core::convert::Infallible;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use core::mem::transmute;
 use core::ops::Deref;
-use core::ptr::{self, NonNull};
+use core::ptr;
 
 use super::table;
 use super::tag::Tag;
@@ -135,9 +134,11 @@ impl<T> Iterator for Submitted<T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'static T> {
-        // SAFETY: the walk began in the registry of `T`, and never leaves it. A dereference would make a dev build
-        // compile checks for null and alignment for each type.
-        unsafe { transmute::<Option<NonNull<()>>, Option<&T>>(self.walk.next()) }
+        match self.walk.next() {
+            // SAFETY: the walk began in the registry of `T`, and never leaves it.
+            Some(address) => Some(unsafe { &*(address.as_ptr() as *const T) }),
+            None => None,
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -1,10 +1,5 @@
 //! What `submit!` makes a record with.
 
-#![allow(
-    clippy::useless_transmute,
-    reason = "on some targets a `Submission` is a `Member`"
-)]
-
 use core::marker::PhantomData;
 use core::mem::transmute;
 use core::ptr;
@@ -13,7 +8,7 @@ use super::table::Member;
 use super::tag::Tag;
 use super::{CollectByKey, CollectInOrder};
 use crate::Key;
-use crate::ordered::{Site, SiteText, SlotsArgument, record_slots};
+use crate::ordered::{RecordSlots, Site, SiteText};
 
 when! { portable {
     /// The type of a record's static, which a constructor adds to a list of `Member`s.
@@ -70,44 +65,48 @@ pub struct Typed<T> {
     pub ty: TypeOf<T>,
 }
 
-/// A record but for its value. A function would be one more call for rustc to interpret for each.
-macro_rules! submission {
-    ($key:expr, $slots:expr, $site:expr) => {{
-        let member = Member {
-            key: $key,
-            value: const { ptr::null() },
-            slots: record_slots!($slots),
-            site: $site,
-        };
-        // SAFETY: the two have one layout.
-        unsafe { transmute::<Member, Submission>(member) }
-    }};
+/// A record but for its value.
+#[allow(
+    clippy::useless_transmute,
+    reason = "on some targets a `Submission` is a `Member`"
+)]
+const fn submission(key: Tag, slots: RecordSlots, site: Site) -> Submission {
+    let value = const { ptr::null() };
+    // SAFETY: the two have one layout.
+    unsafe {
+        transmute::<Member, Submission>(Member {
+            key,
+            value,
+            slots,
+            site,
+        })
+    }
 }
 
 /// The record of an entry that has `order`, but for its value. The last four parameters say where it was written.
 pub const fn in_order<T: CollectInOrder>(
     _: TypeOf<T>,
     order: i32,
-    slots: SlotsArgument,
+    slots: RecordSlots,
     line: u32,
     column: u32,
     ordinal: u32,
     text: SiteText,
 ) -> Submission {
     let site = Site::new(line, column, ordinal, text);
-    submission!(Tag::ordered::<T>(order), slots, site)
+    submission(Tag::ordered::<T>(order), slots, site)
 }
 
 /// The same for an entry that has `key`.
 pub const fn by_key<T: CollectByKey>(
     _: TypeOf<T>,
     key: <T::Key as Key>::Query<'static>,
-    slots: SlotsArgument,
+    slots: RecordSlots,
     line: u32,
     column: u32,
     ordinal: u32,
     text: SiteText,
 ) -> Submission {
     let site = Site::new(line, column, ordinal, text);
-    submission!(Tag::keyed::<T>(key), slots, site)
+    submission(Tag::keyed::<T>(key), slots, site)
 }

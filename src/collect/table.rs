@@ -23,7 +23,7 @@ impl Member {
     #[inline]
     pub(super) fn address(&self) -> NonNull<()> {
         // SAFETY: it is a static's address.
-        unsafe { mem::transmute::<*const (), NonNull<()>>(self.value) }
+        unsafe { NonNull::new_unchecked(self.value.cast_mut()) }
     }
 }
 

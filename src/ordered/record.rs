@@ -8,24 +8,10 @@ use crate::format::RecordLayout;
 when! { bare {
     /// Start-up code fills only `.data` and `.bss`. So a record stays in flash, and points at its slots.
     pub(crate) type RecordSlots = &'static Slots;
-    /// What generated code passes for them.
-    pub(crate) type SlotsArgument = RecordSlots;
-    macro_rules! record_slots {
-        ($argument:expr) => {{ $argument }};
-    }
 } else {
     /// A record holds its slots. That makes all records writable, so their sections have equal flags.
     pub(crate) type RecordSlots = Slots;
-    /// Generated code passes nothing for them, as rustc would check that anew for each record.
-    pub(crate) type SlotsArgument = ();
-    macro_rules! record_slots {
-        ($argument:expr) => {{
-            let () = $argument;
-            crate::ordered::Slots::UNBUILT
-        }};
-    }
 } }
-pub(crate) use record_slots;
 
 /// An entry's key, address and origin.
 #[repr(C)]

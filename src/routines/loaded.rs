@@ -9,7 +9,7 @@ use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::{Routines, table_descriptor};
 use crate::format::{self, Descriptor, Kind, List, RoutineId};
 use crate::gate::Gate;
-use crate::ordered::{Index, IndexState, Record, Site, SiteText, SlotsArgument, record_slots};
+use crate::ordered::{Index, IndexState, Record, Site, SiteText, Slots};
 
 /// Only ELF linkers sort constructors by priority, ours among C's. Elsewhere the first trigger runs all.
 const SORTS_CONSTRUCTORS: bool = holds!(elf);
@@ -60,7 +60,7 @@ pub const fn routine_record(
     priority: i32,
     id: &RoutineId,
     function: fn(),
-    slots: SlotsArgument,
+    slots: Slots,
     line: u32,
     column: u32,
     ordinal: u32,
@@ -92,7 +92,7 @@ pub const fn routine_record(
         value: this
             .wrapping_byte_add(offset_of!(RoutineRecord, key.routine))
             .cast(),
-        slots: record_slots!(slots),
+        slots,
         site: Site::new(line, column, ordinal, text),
     }
 }

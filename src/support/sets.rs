@@ -7,7 +7,7 @@ use core::sync::atomic::AtomicPtr;
 use super::declared::{Contents, Declared, Exactly, check_declared};
 use crate::collect::{RegistryState, table};
 use crate::format::{Bounds, Descriptor, Kind, Presence, RegistryDescriptor, Text, TypeRef};
-use crate::ordered::{MapRecord, Record, Site, SiteText, SlotsArgument, record_slots};
+use crate::ordered::{MapRecord, Record, RecordSlots, Site, SiteText};
 use crate::storage::Storage;
 use crate::{Collect, Key, Set};
 
@@ -181,7 +181,7 @@ pub const fn record<D: Declared, T: Exactly<D::Element> + Sync>(
     id: u64,
     key: D::Key,
     value: &'static T,
-    slots: SlotsArgument,
+    slots: RecordSlots,
     line: u32,
     column: u32,
     ordinal: u32,
@@ -192,7 +192,7 @@ pub const fn record<D: Declared, T: Exactly<D::Element> + Sync>(
         key,
         // `Exactly` shows that the cast changes nothing.
         value: value as *const T as *const D::Element,
-        slots: record_slots!(slots),
+        slots,
         site: Site::new(line, column, ordinal, text),
     }
 }
@@ -203,14 +203,14 @@ pub const fn siteless_record<D: Declared, T: Exactly<D::Element> + Sync>(
     id: u64,
     key: D::Key,
     value: &'static T,
-    slots: SlotsArgument,
+    slots: RecordSlots,
 ) -> Record<D::Key, D::Element, ()> {
     check_declared::<D>(id);
     let value = value as *const T as *const D::Element;
     Record {
         key,
         value,
-        slots: record_slots!(slots),
+        slots,
         site: (),
     }
 }

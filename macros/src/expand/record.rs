@@ -19,7 +19,7 @@ pub fn slots(cx: &Context) -> TokenStream {
         true => {
             quote!({ static __LINKAGE_SLOTS: #private::Slots = #private::Slots::UNBUILT; &__LINKAGE_SLOTS })
         }
-        false => quote!(()),
+        false => quote!(#private::Slots::UNBUILT),
     }
 }
 
