@@ -270,3 +270,20 @@ mod reentering {
         assert!(SECOND_WAITED.load(Relaxed));
     }
 }
+
+#[test]
+fn a_registry_is_complete_inside_the_first_init_function() {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    struct Early;
+    linkage::collect!(Early);
+    linkage::submit!(Early);
+    static SEEN: AtomicUsize = AtomicUsize::new(0);
+    #[linkage::init(unsafe, priority = 0)]
+    fn look() {
+        SEEN.store(linkage::iter::<Early>().count(), Relaxed);
+    }
+    linkage::submit!(Early);
+
+    assert_eq!(SEEN.load(Relaxed), 2);
+}
